@@ -1,0 +1,72 @@
+// Package config resolves Tacit's settings: defaults, then config.toml, then the environment.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Config is every setting. A key's variable is TACIT_, its section and its name, in capitals.
+type Config struct {
+	// DatabaseURL and RedisURL replace the SQLite ledger and the embedded broker.
+	DatabaseURL string `toml:"database_url"`
+	RedisURL    string `toml:"redis_url"`
+
+	LLM    LLM    `toml:"llm"    envPrefix:"LLM_"`
+	Budget Budget `toml:"budget" envPrefix:"BUDGET_"`
+	Memory Memory `toml:"memory" envPrefix:"MEMORY_"`
+	Worker Worker `toml:"worker" envPrefix:"WORKER_"`
+	Daemon Daemon `toml:"daemon" envPrefix:"DAEMON_"`
+}
+
+// Worker sets how work is run.
+type Worker struct {
+	// Concurrency is how many tasks run at once: in all for tacit-worker, in each queue for the daemon.
+	Concurrency int `toml:"concurrency"`
+}
+
+// Daemon sets the life of `tacit serve`.
+type Daemon struct {
+	IdleExit Duration `toml:"idle_exit"`
+}
+
+// Default returns the settings that hold where the user gave none.
+func Default() Config {
+	return Config{
+		LLM:    defaultLLM(),
+		Budget: defaultBudget(),
+		Memory: defaultMemory(),
+		Worker: Worker{Concurrency: 4},
+		Daemon: Daemon{IdleExit: Duration{30 * time.Minute}},
+	}
+}
+
+func (c Config) validate() error {
+	return errors.Join(
+		c.LLM.validate(),
+		c.Budget.validate(),
+		c.Memory.validate(),
+		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
+		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
+	)
+}
+
+func atLeast[T int | float64 | time.Duration](key string, value, least T) error {
+	if value < least {
+		return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
+	}
+	return nil
+}
+
+// Duration is a time span written as in "30m".
+type Duration struct{ time.Duration }
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Duration) UnmarshalText(text []byte) (err error) {
+	d.Duration, err = time.ParseDuration(string(text))
+	return err
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

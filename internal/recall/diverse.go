@@ -1,0 +1,64 @@
+package recall
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// relevanceShare is λ of maximal marginal relevance: what likeness to the anchor counts against novelty.
+const relevanceShare = 0.75
+
+// Diverse picks up to n candidates that are like anchor and unlike each other, the best first.
+func Diverse(anchor domain.Card, candidates []domain.Card, n int) []domain.Card {
+	type option struct {
+		card                  domain.Card
+		terms                 termSet
+		relevance, redundancy float64
+	}
+	anchorTerms := termsOf(anchor)
+	options := make([]option, len(candidates))
+	for i, card := range candidates {
+		terms := termsOf(card)
+		options[i] = option{card: card, terms: terms, relevance: terms.jaccard(anchorTerms)}
+	}
+	var picked []domain.Card
+	for len(picked) < n && len(options) > 0 {
+		best, bestGain := 0, math.Inf(-1)
+		for i, o := range options {
+			if gain := relevanceShare*o.relevance - (1-relevanceShare)*o.redundancy; gain > bestGain {
+				best, bestGain = i, gain
+			}
+		}
+		pick := options[best]
+		picked, options = append(picked, pick.card), slices.Delete(options, best, best+1)
+		for i, o := range options {
+			options[i].redundancy = max(o.redundancy, o.terms.jaccard(pick.terms))
+		}
+	}
+	return picked
+}
+
+type termSet map[string]bool
+
+func termsOf(card domain.Card) termSet {
+	set := termSet{}
+	for _, text := range texts(card) {
+		for word := range words(text) {
+			set[stem(word)] = true
+		}
+	}
+	delete(set, "")
+	return set
+}
+
+func (s termSet) jaccard(other termSet) float64 {
+	var shared int
+	for term := range s {
+		if other[term] {
+			shared++
+		}
+	}
+	return float64(shared) / float64(max(1, len(s)+len(other)-shared))
+}

@@ -66,9 +66,26 @@ type Card struct {
 // Active reports whether no later version has replaced c.
 func (c Card) Active() bool { return c.SupersededBy == "" }
 
-// StoodAt reports whether c was the current version in the ledger at t.
+// Since is when c began to stand: once it was both true and known. History that is
+// read late counts as known from the day it was said.
+func (c Card) Since() time.Time {
+	known := c.RecordedAt
+	if len(c.Quotes) > 0 && !c.Quotes[0].At.IsZero() && c.Quotes[0].At.Before(known) {
+		known = c.Quotes[0].At
+	}
+	return latest(known, c.ValidFrom)
+}
+
+// StoodAt reports whether c was the current version at t.
 func (c Card) StoodAt(t time.Time) bool {
-	return !c.RecordedAt.After(t) && !c.ValidFrom.After(t) && (c.Active() || c.SupersededAt.After(t))
+	return !c.Since().After(t) && (c.Active() || c.SupersededAt.After(t))
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }
 
 // Scope is the view that one person has from inside one project.

@@ -1,0 +1,157 @@
+package domain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Outcome is what became of a proposed card.
+type Outcome string
+
+// The outcomes of a proposal.
+const (
+	Accepted   Outcome = "accepted"
+	Duplicate  Outcome = "duplicate"
+	Reinforced Outcome = "reinforced"
+	Superseded Outcome = "superseded"
+	Rejected   Outcome = "rejected"
+	Retryable  Outcome = "retryable"
+)
+
+// Outcomes lists every outcome of a proposal.
+func Outcomes() []Outcome {
+	return []Outcome{Accepted, Duplicate, Reinforced, Superseded, Rejected, Retryable}
+}
+
+// Filing is the result of writing to the ledger: the outcome, and the card that now holds the fact.
+type Filing struct {
+	Outcome Outcome `json:"outcome"`
+	Card    Card    `json:"card"`
+}
+
+// Recorded returns c as a first version that Tacit learned at now.
+func (c Card) Recorded(now time.Time) Card {
+	c.Title = Clip(OneLine(c.Title), MaxTitleChars)
+	c.Version, c.RecordedAt = 1, now
+	if c.ValidFrom.IsZero() {
+		stated, _ := time.Parse(time.DateOnly, c.Fields.ValidFrom)
+		c.ValidFrom = cmp.Or(stated, c.Since())
+	}
+	return c
+}
+
+// Scope is the view that c was written in.
+func (c Card) Scope() Scope { return Scope{PersonID: c.PersonID, ProjectID: c.ProjectID} }
+
+// Topic is equal for any two cards that could be twins.
+func (c Card) Topic() string { return NewID("t", string(c.Bucket), Normalise(c.Title)) }
+
+// Twin reports whether c says what other says. It errs toward no: two cards with one
+// title are twins only if they rest on the same event, or one merely adds words to the other.
+func (c Card) Twin(other Card) bool {
+	if c.Topic() != other.Topic() {
+		return false
+	}
+	if slices.ContainsFunc(c.Quotes, func(q Quote) bool { return q.EventID != "" && other.quotes(q) }) {
+		return true
+	}
+	mine, theirs := c.details(), other.details()
+	onlyMine, onlyTheirs := without(mine, theirs), without(theirs, mine)
+	return (len(onlyMine) == 0 || len(onlyTheirs) == 0) && !slices.ContainsFunc(append(onlyMine, onlyTheirs...), negates)
+}
+
+func (c Card) details() []string {
+	text := []string{c.Title, c.Body}
+	for _, value := range c.Fields.All() {
+		text = append(text, value)
+	}
+	return strings.Fields(Normalise(strings.Join(text, " ")))
+}
+
+func without(words, others []string) []string {
+	drop := make(map[string]bool, len(others))
+	for _, word := range others {
+		drop[word] = true
+	}
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool { return drop[word] })
+}
+
+func negates(word string) bool {
+	// Normalise splits "don't" into "don" and "t".
+	return slices.Contains([]string{"no", "not", "t", "never", "without", "except"}, word) || strings.ContainsAny(word, "不别没")
+}
+
+func (c Card) quotes(q Quote) bool {
+	return slices.ContainsFunc(c.Quotes, func(have Quote) bool {
+		return have.EventID == q.EventID && (q.EventID != "" || have.Text == q.Text)
+	})
+}
+
+// Reinforce adds the quotes that c lacks. With none to add the outcome is Duplicate.
+// Its error is a *RejectionError.
+func (c Card) Reinforce(quotes []Quote) (Filing, error) {
+	if !c.Active() {
+		return Filing{}, Reject(ReinforceInactiveCard, "%s was replaced by %s", c.ID, c.SupersededBy)
+	}
+	if err := c.Bucket.Admits(quotes); err != nil {
+		return Filing{}, err
+	}
+	fresh := slices.DeleteFunc(slices.Clone(quotes), c.quotes)
+	if len(fresh) == 0 {
+		return Filing{Duplicate, c}, nil
+	}
+	c.Quotes = slices.Concat(c.Quotes, fresh)
+	c.Reinforced++
+	return Filing{Reinforced, c}, nil
+}
+
+// Supersede returns old and next as two versions of one fact. If next was said before old,
+// as happens when history is read late, next is filed as the earlier version and old stays active.
+// Its error is a *RejectionError.
+func Supersede(old, next Card) (Card, Card, error) {
+	if err := CheckReplace(old, next); err != nil {
+		return old, next, err
+	}
+	if next.lastSaid().Before(old.lastSaid()) {
+		next.Supersedes, next.Version = "", max(old.Version-1, 1)
+		return old, next.replacedBy(old), nil
+	}
+	old, next = Replace(old, next)
+	return old, next, nil
+}
+
+// CheckReplace applies the rules that bind whoever replaces old by next. Its error is a *RejectionError.
+func CheckReplace(old, next Card) error {
+	switch {
+	case !old.Active():
+		return Reject(SupersedeInactiveCard, "%s was already replaced by %s", old.ID, old.SupersededBy)
+	case !next.Active():
+		return Reject(SupersedeInactiveCard, "%s was already replaced by %s", next.ID, next.SupersededBy)
+	case old.Bucket != next.Bucket:
+		return Reject(SupersedeOtherBucket, "%s is a %s, so a %s cannot replace it", old.ID, old.Bucket, next.Bucket)
+	}
+	return nil
+}
+
+// Replace makes next the version after old, whichever was said first.
+func Replace(old, next Card) (Card, Card) {
+	next.Supersedes, next.Version = old.ID, max(next.Version, old.Version+1)
+	next.Global = next.Global || old.Global
+	return old.replacedBy(next), next
+}
+
+func (c Card) replacedBy(next Card) Card {
+	c.SupersededBy, c.SupersededAt = next.ID, latest(c.Since(), next.Since())
+	return c
+}
+
+// lastSaid is the latest time at which anyone stated c.
+func (c Card) lastSaid() time.Time {
+	var said time.Time
+	for _, q := range c.Quotes {
+		said = latest(said, q.At)
+	}
+	return cmp.Or(said, c.RecordedAt)
+}

@@ -1,0 +1,59 @@
+package repo
+
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Person returns one person.
+func (l *Ledger) Person(ctx context.Context, id string) (person domain.Person, err error) {
+	err = l.db.NewSelect().Model(&person).Where("id = ?", id).Scan(ctx)
+	return person, wrap("person "+id, err)
+}
+
+// Conversation returns one conversation.
+func (l *Ledger) Conversation(ctx context.Context, id string) (c domain.Conversation, err error) {
+	err = l.db.NewSelect().Model(&c).Where("id = ?", id).Scan(ctx)
+	return c, wrap("conversation "+id, err)
+}
+
+// TouchConversation records that a hook spoke for c, and when it was opened and compacted.
+func (l *Ledger) TouchConversation(ctx context.Context, c domain.Conversation) error {
+	return l.write(ctx, "touch conversation", func(ctx context.Context, tx bun.Tx) error {
+		stored, err := l.lockConversation(ctx, tx, c)
+		if err != nil {
+			return err
+		}
+		return l.saveConversation(ctx, tx, stored)
+	})
+}
+
+// lockConversation returns the stored conversation, which it creates from seen if need be,
+// with what seen knows better. It is locked until the transaction ends.
+func (l *Ledger) lockConversation(ctx context.Context, tx bun.Tx, seen domain.Conversation) (domain.Conversation, error) {
+	if seen.StartedAt.IsZero() {
+		seen.StartedAt = l.now()
+	}
+	if err := insertNew(ctx, tx, []domain.Conversation{seen}); err != nil {
+		return seen, err
+	}
+	var c domain.Conversation
+	if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", seen.ID)).Scan(ctx); err != nil {
+		return c, err
+	}
+	return c.Updated(seen), nil
+}
+
+func (l *Ledger) saveConversation(ctx context.Context, tx bun.Tx, c domain.Conversation) error {
+	c.UpdatedAt = l.now()
+	return exec(tx.NewUpdate().Model(&c).Where("id = ?", c.ID).Exec(ctx))
+}
+
+// Intents returns the intents in a state, oldest first.
+func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents []domain.Intent, err error) {
+	err = l.db.NewSelect().Model(&intents).Where("state = ?", state).Order("created_at", "id").Scan(ctx)
+	return intents, wrap("list intents", err)
+}

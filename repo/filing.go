@@ -1,0 +1,155 @@
+package repo
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+type citation struct {
+	CardID, EventID, ConversationID string
+}
+
+// AddCard files a new card: fresh, as more evidence on its twin, or as the next version of the
+// card that it names in Supersedes. The card's id is the write's key, so a replay changes nothing.
+// A card that breaks a rule gets a *domain.RejectionError.
+func (l *Ledger) AddCard(ctx context.Context, card domain.Card) (filing domain.Filing, err error) {
+	err = l.write(ctx, "add card", func(ctx context.Context, tx bun.Tx) error {
+		filing, err = l.addCard(ctx, tx, card)
+		return err
+	})
+	return filing, err
+}
+
+func (l *Ledger) addCard(ctx context.Context, tx bun.Tx, card domain.Card) (domain.Filing, error) {
+	card = card.Recorded(l.now())
+	if err := card.Validate(); err != nil {
+		return domain.Filing{}, err
+	}
+	if _, err := tick(ctx, tx, 0); err != nil {
+		return domain.Filing{}, err
+	}
+	if stored, err := cardByID(ctx, tx, card.ID); !errors.Is(err, sql.ErrNoRows) {
+		return domain.Filing{Outcome: domain.Duplicate, Card: stored}, err
+	}
+	if forgotten, err := tx.NewSelect().Table("tombstones").Where("id = ?", card.ID).Exists(ctx); err != nil || forgotten {
+		return domain.Filing{Outcome: domain.Duplicate, Card: domain.Card{ID: card.ID}}, err
+	}
+	if card.Supersedes != "" {
+		return supersede(ctx, tx, card)
+	}
+	var namesakes []domain.Card
+	err := tx.NewSelect().Model(&namesakes).Where("topic = ? AND superseded_by = ''", card.Topic()).Order("seq").Scan(ctx)
+	if err != nil {
+		return domain.Filing{}, err
+	}
+	for _, twin := range namesakes {
+		if card.Scope().Sees(twin) && card.Twin(twin) {
+			return addEvidence(ctx, tx, twin, card)
+		}
+	}
+	return domain.Filing{Outcome: domain.Accepted, Card: card}, saveCards(ctx, tx, card)
+}
+
+func supersede(ctx context.Context, tx bun.Tx, card domain.Card) (domain.Filing, error) {
+	old, err := visibleCard(ctx, tx, card.Scope(), card.Supersedes, domain.SupersedeUnknownCard)
+	if err != nil {
+		return domain.Filing{}, err
+	}
+	if old, card, err = domain.Supersede(old, card); err != nil {
+		return domain.Filing{}, err
+	}
+	if old.Active() {
+		return domain.Filing{Outcome: domain.Accepted, Card: card}, saveCards(ctx, tx, card)
+	}
+	return domain.Filing{Outcome: domain.Superseded, Card: card}, saveCards(ctx, tx, old, card)
+}
+
+// reinforce adds quotes to a card that scope can see.
+func reinforce(ctx context.Context, tx bun.Tx, scope domain.Scope, id string, quotes []domain.Quote) (domain.Filing, error) {
+	if _, err := tick(ctx, tx, 0); err != nil {
+		return domain.Filing{}, err
+	}
+	card, err := visibleCard(ctx, tx, scope, id, domain.ReinforceUnknownCard)
+	if err != nil {
+		return domain.Filing{}, err
+	}
+	return addEvidence(ctx, tx, card, domain.Card{Quotes: quotes})
+}
+
+// addEvidence gives card the quotes of said, and its reach if that is wider.
+func addEvidence(ctx context.Context, tx bun.Tx, card, said domain.Card) (domain.Filing, error) {
+	filing, err := card.Reinforce(said.Quotes)
+	if err == nil && said.Global && !card.Global {
+		filing.Outcome, filing.Card.Global = domain.Reinforced, true
+	}
+	if err != nil || filing.Outcome == domain.Duplicate {
+		return filing, err
+	}
+	return filing, saveCards(ctx, tx, filing.Card)
+}
+
+// visibleCard rejects with unknown a card that is missing or outside scope, without telling which.
+func visibleCard(ctx context.Context, tx bun.Tx, scope domain.Scope, id string, unknown domain.Code) (domain.Card, error) {
+	card, err := cardByID(ctx, tx, id)
+	if errors.Is(err, sql.ErrNoRows) || err == nil && !scope.Sees(card) {
+		return card, domain.Reject(unknown, "there is no card %q", id)
+	}
+	return card, err
+}
+
+// PutCards stores cards and links exactly as given, all or none. An id that was forgotten lives again.
+func (l *Ledger) PutCards(ctx context.Context, cards []domain.Card, links []domain.Link) error {
+	return l.write(ctx, "store cards", func(ctx context.Context, tx bun.Tx) error {
+		if err := saveCards(ctx, tx, cards...); err != nil {
+			return err
+		}
+		err := exec(tx.NewRaw("DELETE FROM tombstones WHERE EXISTS (SELECT 1 FROM cards WHERE cards.id = tombstones.id)").Exec(ctx))
+		if err != nil {
+			return err
+		}
+		return insertNew(ctx, tx, links)
+	})
+}
+
+// saveCards is the one way in which a card is inserted or changed, so that each change gets its number.
+func saveCards(ctx context.Context, tx bun.Tx, cards ...domain.Card) error {
+	for page := range slices.Chunk(cards, pageRows) {
+		last, err := tick(ctx, tx, len(page))
+		if err != nil {
+			return err
+		}
+		rows := make([]cardRow, len(page))
+		var citations []citation
+		for i, card := range page {
+			rows[i] = cardRow{Card: card, Seq: last - int64(len(page)-1-i), Topic: card.Topic()}
+			for _, q := range card.Quotes {
+				if q.EventID != "" {
+					citations = append(citations, citation{card.ID, q.EventID, q.ConversationID})
+				}
+			}
+		}
+		if err := exec(tx.NewInsert().Model(&rows).On("CONFLICT (id) DO UPDATE").Exec(ctx)); err != nil {
+			return err
+		}
+		if err := insertNew(ctx, tx, citations); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// insertNew inserts those of rows whose keys are free.
+func insertNew[Row any](ctx context.Context, tx bun.Tx, rows []Row) error {
+	for page := range slices.Chunk(rows, pageRows) {
+		if err := exec(tx.NewInsert().Model(&page).On("CONFLICT DO NOTHING").Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,175 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/schema"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// reringAfter is how long a task is trusted to be in the queue before its job is rung again.
+const reringAfter = 5 * time.Second
+
+// MakeDue records that work is due, at each job's DueAt or else now.
+func (l *Ledger) MakeDue(ctx context.Context, jobs ...domain.Job) error {
+	return l.write(ctx, "make work due", func(ctx context.Context, tx bun.Tx) error {
+		for _, job := range jobs {
+			if err := l.makeDue(ctx, tx, job); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// makeDue adds job, or brings it forward if it is there. One that is held keeps its delay:
+// new lines in a transcript are no reason to call a failing model sooner.
+func (l *Ledger) makeDue(ctx context.Context, tx bun.Tx, job domain.Job) error {
+	job.DueAt, job.Ticket = cmp.Or(job.DueAt, l.now()), rand.Int64()
+	return exec(tx.NewInsert().Model(&job).On("CONFLICT (kind, subject) DO UPDATE").
+		Set("again = TRUE, queue = EXCLUDED.queue, hurry = job.hurry OR EXCLUDED.hurry").
+		Set("due_at = CASE WHEN job.reason = '' AND EXCLUDED.due_at < job.due_at THEN EXCLUDED.due_at ELSE job.due_at END").
+		Exec(ctx))
+}
+
+// Ring returns the due jobs that need a task in the queue, for one person or, given none, for all.
+// Only the first window jobs of each person's line in each queue count, so the queue stays
+// short and one person's backlog cannot stand in front of another's work.
+func (l *Ledger) Ring(ctx context.Context, personID string, window int) ([]domain.Job, error) {
+	now := l.now()
+	people := []string{personID}
+	if personID == "" {
+		err := l.db.NewRaw(`SELECT id FROM people
+			WHERE EXISTS (SELECT 1 FROM jobs WHERE person_id = people.id AND due_at <= ?)`, now).Scan(ctx, &people)
+		if err != nil {
+			return nil, wrap("find due work", err)
+		}
+	}
+	var jobs []domain.Job
+	for _, person := range people {
+		var line []domain.Job
+		err := l.db.NewRaw(`SELECT * FROM (?) AS a WHERE ? UNION ALL SELECT * FROM (?) AS b WHERE ? UNION ALL SELECT * FROM (?) AS c WHERE ?`,
+			l.line(person, domain.QueueQuick, now, window), unrung(now),
+			l.line(person, domain.QueueLive, now, window), unrung(now),
+			l.line(person, domain.QueueHistory, now, window), unrung(now)).Scan(ctx, &line)
+		if err != nil {
+			return nil, wrap("find due work", err)
+		}
+		jobs = append(jobs, line...)
+	}
+	if len(jobs) == 0 {
+		return nil, nil
+	}
+	return jobs, l.write(ctx, "ring jobs", func(ctx context.Context, tx bun.Tx) error {
+		for _, job := range jobs {
+			if err := exec(updateJob(tx, job).Set("rung_at = ?", now).Exec(ctx)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (l *Ledger) line(personID string, queue domain.Queue, now time.Time, window int) *bun.SelectQuery {
+	return l.db.NewSelect().Table("jobs").Where("person_id = ? AND queue = ? AND due_at <= ?", personID, queue, now).
+		Order("due_at", "subject").Limit(int64(window))
+}
+
+func unrung(now time.Time) schema.QueryWithArgs {
+	return bun.SafeQuery("leased_until < ? AND rung_at < ?", now, now.Add(-reringAfter))
+}
+
+// updateJob changes a job only while it has the ticket that the caller saw.
+func updateJob(tx bun.Tx, job domain.Job) *bun.UpdateQuery {
+	return tx.NewUpdate().Table("jobs").Where("kind = ? AND subject = ? AND ticket = ?", job.Kind, job.Subject, job.Ticket)
+}
+
+// Claim leases a job to the caller. It reports false if the job is gone, not yet due or running elsewhere.
+func (l *Ledger) Claim(ctx context.Context, key domain.JobKey, lease time.Duration) (domain.Job, bool, error) {
+	var job domain.Job
+	err := l.write(ctx, "claim job", func(ctx context.Context, tx bun.Tx) error {
+		now := l.now()
+		return tx.NewUpdate().Table("jobs").
+			Set("ticket = ?, leased_until = ?, again = FALSE", rand.Int64(), now.Add(lease)).
+			Where("kind = ? AND subject = ? AND due_at <= ? AND leased_until < ?", key.Kind, key.Subject, now, now).
+			Returning("*").Scan(ctx, &job)
+	})
+	if errors.Is(err, domain.ErrNotFound) {
+		return job, false, nil
+	}
+	return job, err == nil, err
+}
+
+// Extend renews a claimed job's lease, or with no time gives it up. It reports false if the job was lost to another worker.
+func (l *Ledger) Extend(ctx context.Context, job domain.Job, lease time.Duration) (kept bool, err error) {
+	err = l.write(ctx, "extend lease", func(ctx context.Context, tx bun.Tx) error {
+		kept, err = changed(updateJob(tx, job).Set("leased_until = ?, rung_at = ?", l.now().Add(lease), time.Time{}).Exec(ctx))
+		return err
+	})
+	return kept, err
+}
+
+// Finish records how a claimed job's run ended, and returns the job as it now stands.
+// A job that has settled, or was lost to another worker, comes back without a reason.
+func (l *Ledger) Finish(ctx context.Context, claimed domain.Job, result error) (domain.Job, error) {
+	var job domain.Job
+	err := l.write(ctx, "finish job", func(ctx context.Context, tx bun.Tx) error {
+		mine := bun.SafeQuery("kind = ? AND subject = ? AND ticket = ?", claimed.Kind, claimed.Subject, claimed.Ticket)
+		if err := forUpdate(tx.NewSelect().Model(&job).Where("?", mine)).Scan(ctx); err != nil {
+			return err
+		}
+		// The user may have asked for haste after this run had decided to put the work off.
+		job.Again = job.Again || job.Hurry && !claimed.Hurry
+		var settled bool
+		if job, settled = job.After(result, l.now()); settled {
+			return exec(tx.NewDelete().Table("jobs").Where("?", mine).Exec(ctx))
+		}
+		return exec(tx.NewUpdate().Model(&job).Where("?", mine).Exec(ctx))
+	})
+	if errors.Is(err, domain.ErrNotFound) {
+		return claimed, nil
+	}
+	return job, err
+}
+
+// Hurry makes every job that is neither held nor waiting due now, and tells its handler to put nothing off.
+func (l *Ledger) Hurry(ctx context.Context, personID string) error {
+	return l.write(ctx, "hurry work", func(ctx context.Context, tx bun.Tx) error {
+		now := l.now()
+		return exec(tx.NewUpdate().Table("jobs").
+			Set("hurry = TRUE, due_at = CASE WHEN due_at > ? THEN ? ELSE due_at END", now, now).
+			Where("person_id = ? AND reason = '' AND NOT hurry", personID).Exec(ctx))
+	})
+}
+
+// Wake makes every held and waiting job due now, because what it waited for may have changed.
+func (l *Ledger) Wake(ctx context.Context) error {
+	return l.write(ctx, "wake work", func(ctx context.Context, tx bun.Tx) error {
+		now := l.now()
+		return exec(tx.NewUpdate().Table("jobs").Set("due_at = ?", now).Where("due_at > ? AND reason <> ''", now).Exec(ctx))
+	})
+}
+
+// ForgetQueue notes that the queue and its workers are gone, so that no job waits out a lease or a lost task.
+func (l *Ledger) ForgetQueue(ctx context.Context) error {
+	return l.write(ctx, "forget queue", func(ctx context.Context, tx bun.Tx) error {
+		never := time.Time{}
+		return exec(tx.NewUpdate().Table("jobs").Set("leased_until = ?, rung_at = ?", never, never).
+			Where("leased_until > ? OR rung_at > ?", never, never).Exec(ctx))
+	})
+}
+
+// Backlog counts the unsettled jobs.
+func (l *Ledger) Backlog(ctx context.Context) ([]domain.Backlog, error) {
+	var backlog []domain.Backlog
+	err := l.db.NewRaw(`SELECT kind, queue, reason, COUNT(*) AS jobs,
+			MIN(due_at) AS due_at, MIN(held_since) AS held_since, MAX(attempts) AS attempts
+		FROM jobs GROUP BY kind, queue, reason ORDER BY kind, queue, reason`).Scan(ctx, &backlog)
+	return backlog, wrap("count backlog", err)
+}

@@ -1,0 +1,142 @@
+// Package repo is the ledger: all of Tacit's SQL, valid on both SQLite and PostgreSQL.
+// An exported method is one short transaction; the unexported functions that it calls take the bun.Tx.
+package repo
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect"
+	"github.com/uptrace/bun/dialect/pgdialect"
+	"github.com/uptrace/bun/dialect/sqlitedialect"
+	"github.com/uptrace/bun/driver/pgdriver"
+	_ "modernc.org/sqlite" // the driver without cgo
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+const (
+	sqliteConns   = 6
+	postgresConns = 16
+)
+
+// Ledger is the one source of truth. It is safe for concurrent use, also by several processes.
+type Ledger struct {
+	db *bun.DB
+	// writer lines up this process's SQLite transactions, which would otherwise poll for the file's lock.
+	writer chan struct{}
+	// Now is the ledger's clock. Tests replace it.
+	Now func() time.Time
+}
+
+// OpenSQLite opens the ledger in the file at path, creating or upgrading it as needed.
+func OpenSQLite(ctx context.Context, path string) (*Ledger, error) {
+	// SQLite gives its side files the mode of the database, and two processes that switch a new file to WAL at once fail.
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if err == nil {
+		file.Close()
+	}
+	lock := flock.New(path + ".lock")
+	if err := lock.Lock(); err != nil {
+		return nil, fmt.Errorf("open ledger: %w", err)
+	}
+	defer lock.Close()
+
+	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
+		"busy_timeout(30000)", "journal_mode(wal)", "synchronous(normal)", "secure_delete(on)", "journal_size_limit(8388608)",
+	}}
+	location := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options.Encode()}
+	pool, err := sql.Open("sqlite", location.String())
+	if err != nil {
+		return nil, fmt.Errorf("open ledger: %w", err)
+	}
+	return open(ctx, &Ledger{db: bun.NewDB(pool, sqlitedialect.New()), writer: make(chan struct{}, 1)}, sqliteConns)
+}
+
+// OpenPostgres opens the ledger in the database at a postgres:// address, creating or upgrading it as needed.
+func OpenPostgres(ctx context.Context, address string) (*Ledger, error) {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return nil, errors.New("open ledger: the database URL is malformed") // the cause would show its password
+	}
+	query := parsed.Query()
+	query.Set("timezone", "UTC")
+	parsed.RawQuery = query.Encode()
+	connector, err := pgdriver.NewDriver().OpenConnector(parsed.String())
+	if err != nil {
+		return nil, fmt.Errorf("open ledger: %w", err)
+	}
+	return open(ctx, &Ledger{db: bun.NewDB(sql.OpenDB(connector), pgdialect.New())}, postgresConns)
+}
+
+func open(ctx context.Context, l *Ledger, conns int) (*Ledger, error) {
+	l.Now = time.Now
+	l.db.SetMaxOpenConns(conns)
+	l.db.SetMaxIdleConns(conns)
+	if err := l.migrate(ctx, migrations); err != nil {
+		return nil, errors.Join(fmt.Errorf("open ledger: %w", err), l.Close())
+	}
+	return l, nil
+}
+
+// Close releases the ledger's connections.
+func (l *Ledger) Close() error { return l.db.Close() }
+
+// Ping reports whether the database answers.
+func (l *Ledger) Ping(ctx context.Context) error { return l.db.PingContext(ctx) }
+
+// now is the clock at the precision that both databases keep.
+func (l *Ledger) now() time.Time { return l.Now().UTC().Truncate(time.Microsecond) }
+
+// write runs change in a transaction and names op in its error. Every write goes through it.
+// On SQLite writers take turns; on PostgreSQL change must lock what it reads (see forUpdate).
+func (l *Ledger) write(ctx context.Context, op string, change func(context.Context, bun.Tx) error) error {
+	if l.writer != nil {
+		select {
+		case l.writer <- struct{}{}:
+			defer func() { <-l.writer }()
+		case <-ctx.Done():
+			return wrap(op, ctx.Err())
+		}
+	}
+	return wrap(op, l.db.RunInTx(ctx, nil, change))
+}
+
+// forUpdate locks the selected rows until the transaction ends. SQLite has locked the whole file already.
+func forUpdate(q *bun.SelectQuery) *bun.SelectQuery {
+	if q.Dialect().Name() == dialect.PG {
+		return q.For("UPDATE")
+	}
+	return q
+}
+
+// wrap names op in err, and turns a missing row into domain.ErrNotFound.
+func wrap(op string, err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		err = domain.ErrNotFound
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", op, err)
+	}
+	return nil
+}
+
+// exec drops a statement's result.
+func exec(_ sql.Result, err error) error { return err }
+
+// changed reports whether a statement touched any row.
+func changed(result sql.Result, err error) (bool, error) {
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n > 0, err
+}

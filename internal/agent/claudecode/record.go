@@ -1,0 +1,91 @@
+package claudecode
+
+import (
+	"strings"
+
+	"github.com/tacit-memory/tacit/internal/agent"
+)
+
+// record is the fields of a transcript's line that Tacit reads.
+type record struct {
+	Type        string    `json:"type"`
+	Subtype     string    `json:"subtype"`
+	UUID        string    `json:"uuid"`
+	Timestamp   agent.Raw `json:"timestamp"`
+	SessionID   string    `json:"sessionId"`
+	Folder      string    `json:"cwd"`
+	Branch      string    `json:"gitBranch"`
+	Version     agent.Raw `json:"version"`
+	Entrypoint  string    `json:"entrypoint"`
+	IsSidechain bool      `json:"isSidechain"`
+	Message     message   `json:"message"`
+
+	IsMeta           bool      `json:"isMeta"`
+	IsCompactSummary bool      `json:"isCompactSummary"`
+	Origin           agent.Raw `json:"origin"`
+	PromptSource     string    `json:"promptSource"`
+	CallingRecord    string    `json:"sourceToolAssistantUUID"`
+	ToolDenialKind   string    `json:"toolDenialKind"`
+	ToolCallEnded    agent.Raw `json:"toolCallEnded"`
+	UserFeedback     string    `json:"userFeedback"`
+
+	IsAPIError    bool   `json:"isApiErrorMessage"`
+	RequestDigest string `json:"requestDigest"`
+	Compaction    struct {
+		Trigger string `json:"trigger"`
+	} `json:"compactMetadata"`
+
+	Operation  string    `json:"operation"`
+	Reason     agent.Raw `json:"reason"`
+	Content    agent.Raw `json:"content"`
+	Attachment struct {
+		Type        string    `json:"type"`
+		Prompt      agent.Raw `json:"prompt"`
+		CommandMode string    `json:"commandMode"`
+		Origin      agent.Raw `json:"origin"`
+		IsMeta      bool      `json:"isMeta"`
+	} `json:"attachment"`
+}
+
+type message struct {
+	ID         string    `json:"id"`
+	Model      string    `json:"model"`
+	StopReason string    `json:"stop_reason"`
+	Content    agent.Raw `json:"content"`
+	Usage      struct {
+		Input         int `json:"input_tokens"`
+		CacheCreation int `json:"cache_creation_input_tokens"`
+		CacheRead     int `json:"cache_read_input_tokens"`
+		Output        int `json:"output_tokens"`
+	} `json:"usage"`
+}
+
+type block struct {
+	Type    string    `json:"type"`
+	Text    string    `json:"text"`
+	ID      string    `json:"id"`
+	Name    string    `json:"name"`
+	Input   agent.Raw `json:"input"`
+	CallID  string    `json:"tool_use_id"`
+	Content agent.Raw `json:"content"`
+	IsError bool      `json:"is_error"`
+}
+
+// blocks returns the content, which is a list or one string.
+func (m message) blocks() (blocks []block, err error) {
+	if strings.HasPrefix(string(m.Content), `"`) {
+		return []block{{Type: "text", Text: m.Content.Text()}}, nil
+	}
+	err = agent.Decode([]byte(m.Content), &blocks)
+	return blocks, err
+}
+
+func textOf(blocks []block) string {
+	var texts []string
+	for _, b := range blocks {
+		if b.Type == "text" {
+			texts = append(texts, b.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}

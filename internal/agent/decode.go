@@ -1,0 +1,54 @@
+package agent
+
+import (
+	"strings"
+	"time"
+
+	"github.com/araddon/dateparse"
+	"github.com/goccy/go-json"
+	"github.com/tidwall/gjson"
+)
+
+// Decode reads a record into a struct. It is several times as fast as encoding/json.
+func Decode(record []byte, into any) error { return json.Unmarshal(record, into) }
+
+// Raw is a JSON value whose type varies from record to record.
+type Raw string
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (r *Raw) UnmarshalJSON(data []byte) error {
+	if *r = Raw(data); *r == "null" {
+		*r = ""
+	}
+	return nil
+}
+
+// Get returns the value at a gjson path.
+func (r Raw) Get(path string) gjson.Result { return gjson.Get(string(r), path) }
+
+// Text returns a string as it is, and of a list of content blocks their texts, a line apart.
+func (r Raw) Text() string {
+	var texts []string
+	for _, block := range gjson.Parse(string(r)).Array() {
+		if block.IsObject() {
+			block = block.Get("text")
+		}
+		if block.Str != "" {
+			texts = append(texts, block.Str)
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Time returns the time that the value spells, or zero.
+func (r Raw) Time() time.Time {
+	spelled := strings.Trim(string(r), `"`)
+	at, err := time.Parse(time.RFC3339, spelled)
+	if err != nil && spelled != "" && len(spelled) < 100 {
+		at, _ = dateparse.ParseIn(strings.ToUpper(spelled), time.UTC)
+	}
+	if at.UTC().Year() > 9999 || at.Year() < 1970 {
+		return time.Time{}
+	}
+	return at
+}

@@ -1,0 +1,74 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// ownCommand starts the slash commands of Tacit's plugin.
+const ownCommand = "/tacit:"
+
+var (
+	// ownTool matches the names that clients give to the tools of Tacit's MCP server.
+	ownTool = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(mcp__?(plugin_tacit_)?tacit[_.]|tacit(__|\.))`)
+	})
+	// ownProgram matches tacit where a shell would run it, and a script's call of one of its tools.
+	ownProgram = sync.OnceValue(func() *regexp.Regexp {
+		const (
+			start   = `(?:^|[\n;&|({` + "`" + `]|\s-l?c\s+["']?|\b(?:cmd|command)["']?\s*:\s*["'])\s*`
+			prefix  = `(?:(?:\w+=(?:"[^"]*"|'[^']*'|\S*)|sudo|env|exec|time|command|nohup|xargs|if|then|do|else|timeout\s+\S+)\s+)*`
+			program = `tacit(?:-hook)?(?:\.exe)?`
+		)
+		return regexp.MustCompile(start + prefix + `(?:(?:[^\s"';&|]*[/\\])?` + program + `(?:$|[\s;&|)"'` + "`" + `])|["'](?:[^"'\n]*[/\\])?` + program + `["']\s)` +
+			`|\btools\.mcp__(?:plugin_tacit_)?tacit_`)
+	})
+	// frame matches the tag that opens injected text. Gemini CLI escapes its brackets.
+	frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<|&lt;)(tacit-[a-z-]+)(?:\s|>|&gt;)`) })
+)
+
+// IsOwnCall reports whether a tool call is to Tacit: one of its MCP tools, or a command that runs it.
+func IsOwnCall(tool, input string) bool {
+	if strings.Contains(tool, "tacit") && ownTool().MatchString(tool) {
+		return true
+	}
+	if !strings.Contains(input, "tacit") {
+		return false
+	}
+	if !strings.HasPrefix(input, "{") {
+		return tool != "apply_patch" && ownProgram().MatchString(input)
+	}
+	for _, command := range gjson.GetMany(input, "command", "cmd") {
+		var words []string
+		for _, word := range command.Array() {
+			words = append(words, word.String())
+		}
+		if ownProgram().MatchString(strings.Join(words, " ")) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutInjections removes the text that Tacit handed to the agent. A frame that a client cut short runs to the end.
+func withoutInjections(text string) string {
+	if !strings.Contains(text, "<tacit-") && !strings.Contains(text, "&lt;tacit-") {
+		return text
+	}
+	var kept strings.Builder
+	for {
+		at := frame().FindStringSubmatchIndex(text)
+		if at == nil {
+			return strings.TrimSpace(kept.String() + text)
+		}
+		kept.WriteString(text[:at[0]])
+		closing := "</" + text[at[4]:at[5]] + ">"
+		if text[at[2]] == '&' {
+			closing = "&lt;/" + text[at[4]:at[5]] + "&gt;"
+		}
+		_, text, _ = strings.Cut(text[at[1]:], closing)
+	}
+}

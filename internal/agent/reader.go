@@ -1,0 +1,117 @@
+package agent
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// A chunk is handed over once it holds this much.
+const (
+	chunkItems = 1000
+	chunkBytes = 1 << 20
+)
+
+// Reader turns transcripts into redacted events and digests, in one streaming pass.
+type Reader struct {
+	// Scrub removes the secrets of a text, and ScrubJSON those of each string in a tool's input.
+	Scrub     func(string) string
+	ScrubJSON func([]byte) string
+	// Corrects reports whether a message finds fault with the turn before it.
+	Corrects func(domain.Exchange) bool
+}
+
+// Read yields what the transcript holds after position, which is empty or a chunk's Position.
+// It yields at least one chunk or an error. The last turn's digest comes again, under the same id,
+// whenever the file has grown.
+func (r Reader) Read(client Client, path, position string) iter.Seq2[domain.Chunk, error] {
+	return func(yield func(domain.Chunk, error) bool) {
+		if err := r.read(client, path, position, yield); err != nil {
+			yield(domain.Chunk{}, fmt.Errorf("read transcript: %w", err))
+		}
+	}
+}
+
+func (r Reader) read(client Client, path, encoded string, yield func(domain.Chunk, error) bool) error {
+	file, err := Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+
+	records, at := sourceFor(client, file), resume(file, encoded)
+	parser, fold := client.NewParser(path), &Fold{reader: r}
+	fold.Header = r.readHeader(client, path, records, at.Turn)
+	fold.Compacted = at.Compacted
+	flush := func() bool {
+		if fold.turn != nil {
+			at.Turn = fold.turn.restart
+		}
+		at.Compacted = fold.Compacted
+		return yield(fold.take(at.encode(file)), nil)
+	}
+
+	grown := false
+	for record, err := range records(at.Turn) {
+		if err != nil {
+			return err
+		}
+		if fold.full() && !flush() {
+			return nil
+		}
+		fold.silent = record.end.Offset <= at.Done
+		fold.feed(parser, record)
+		if !fold.silent {
+			at.Done, grown = record.end.Offset, true
+		}
+	}
+	if grown {
+		fold.emitDigest()
+	}
+	flush()
+	return nil
+}
+
+// Open opens a transcript. It refuses all but regular files, since a pipe or device may never end.
+func Open(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &os.PathError{Op: "open", Path: path, Err: errors.New("not a regular file")}
+	}
+	return os.Open(path)
+}
+
+func sourceFor(client Client, file io.ReaderAt) source {
+	if rewriter, ok := client.(Rewriter); ok {
+		head := readHead(file)
+		if key := rewriter.ListKey(head); key != "" {
+			return document(file, head, key)
+		}
+	}
+	return lines(file)
+}
+
+func readHead(file io.ReaderAt) []byte {
+	head := make([]byte, 8<<10)
+	n, _ := file.ReadAt(head, 0)
+	return head[:n]
+}
+
+// readHeader recovers what the first records said of the conversation, which a position may not hold.
+func (r Reader) readHeader(client Client, path string, records source, until place) Header {
+	fold := &Fold{reader: r, silent: true, Header: Header{Session: domain.Session{Client: client.Name()}}}
+	if until.Offset == 0 {
+		return fold.Header
+	}
+	parser := client.NewParser(path)
+	for record, err := range records(place{}) {
+		if err != nil || record.start.Offset >= until.Offset || fold.turn != nil {
+			break
+		}
+		fold.feed(parser, record)
+	}
+	return fold.Header
+}

@@ -1,0 +1,71 @@
+package agent
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Clients wrap what they add to a human's message in tags. The text inside the first kind is
+// worth keeping as context; that inside the second is the client talking to the model.
+const (
+	quotedTags = `pasted_content|ide_selection|bash-stdout|bash-stderr`
+	clientTags = `system[-_]reminder|system[-_]instruction|ide_[a-z_]+|hook_context|[a-z-]+-hook|` +
+		`local-command-[a-z]+|[a-z]+[-_]notification|teammate-message|environment_context`
+)
+
+var (
+	wrapper = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^<(?:(` + quotedTags + `)|(` + clientTags + `))(?:\s[^<>]*)?>`)
+	})
+	command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/[\w:-]+(\s|$)`) })
+)
+
+// TypedWords returns the part of a message that the human typed.
+func TypedWords(message string) string {
+	words, _ := separate(withoutInjections(printable(message)))
+	return words
+}
+
+// IsCommand reports whether a message is a slash command. A path is none.
+func IsCommand(message string) bool { return command().MatchString(message) }
+
+// separate takes a message apart into the human's own words and what was pasted or selected.
+// A wrapper that never closes runs to the end, unless it stands within a line, where a human may have named it.
+func separate(message string) (words string, pasted []string) {
+	const longestTag = 300
+	var typed strings.Builder
+	unclosed := map[string]bool{}
+	for {
+		i := strings.IndexByte(message, '<')
+		if i < 0 {
+			return strings.TrimSpace(typed.String() + message), pasted
+		}
+		typed.WriteString(message[:i])
+		message = message[i:]
+		tag := wrapper().FindStringSubmatch(message[:min(len(message), longestTag)])
+		if tag == nil || unclosed[tag[1]+tag[2]] {
+			typed.WriteByte('<')
+			message = message[1:]
+			continue
+		}
+		name := tag[1] + tag[2]
+		inside, after, closed := cutAtClose(message[len(tag[0]):], name, tag[0])
+		if !closed && tag[1] == "" && typed.Len() > 0 && !strings.HasSuffix(typed.String(), "\n") {
+			unclosed[name] = true
+			continue
+		}
+		if inside = strings.TrimSpace(inside); tag[1] != "" && inside != "" {
+			pasted = append(pasted, inside)
+		}
+		message = after
+	}
+}
+
+// cutAtClose cuts text around the closing tag. A paste's repeats its id, so that a tag within the paste does not end it.
+func cutAtClose(text, name, opening string) (inside, after string, closed bool) {
+	if inside, after, closed = strings.Cut(text, "</"+opening[1:]); closed {
+		return inside, after, true
+	}
+	return strings.Cut(text, "</"+name+">")
+}

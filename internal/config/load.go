@@ -1,0 +1,62 @@
+package config
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/caarlos0/env/v11"
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Load returns the defaults, overridden by the file at path if there is one, and then by environ.
+func Load(path string, environ []string) (Config, error) {
+	text, err := readText(path)
+	if err != nil {
+		return Config{}, err
+	}
+	cfg, err := decode(text)
+	if err != nil {
+		return cfg, fmt.Errorf("%s: %w", path, err)
+	}
+	// An empty variable is no override. The map must not be nil, or the library reads the process's own.
+	set := slices.DeleteFunc(slices.Clone(environ), func(pair string) bool { return strings.HasSuffix(pair, "=") && strings.Count(pair, "=") == 1 })
+	err = env.ParseWithOptions(&cfg, env.Options{Environment: env.ToMap(set), Prefix: "TACIT_", TagName: "env", UseFieldNameByDefault: true})
+	if err != nil {
+		return cfg, fmt.Errorf("a TACIT_ variable is wrong: %w", err)
+	}
+	if err := cfg.validate(); err != nil {
+		return cfg, fmt.Errorf("check %s and the TACIT_ variables: %w", path, err)
+	}
+	return cfg, nil
+}
+
+func readText(path string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("read settings: %w", err)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	return text, err
+}
+
+// decode names the line of a mistake without quoting it, since the line may hold a key.
+func decode(text []byte) (Config, error) {
+	cfg := Default()
+	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&cfg)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return cfg, fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := syntax.Position()
+		return cfg, fmt.Errorf("line %d: %w", line, err)
+	}
+	return cfg, err
+}

@@ -1,0 +1,126 @@
+// Package hook is the program that coding agents run. It never blocks, fails or slows them:
+// it hands its input to the daemon, prints the answer if one comes in time, and otherwise says nothing.
+package hook
+
+import (
+	"encoding/json"
+	"errors"
+	"flag"
+	"io"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/spool"
+)
+
+// The deadlines leave room for the process to start and end within 200 ms and 1 s.
+const (
+	patience         = 180 * time.Millisecond
+	coldOpenPatience = 950 * time.Millisecond
+)
+
+var errOversized = errors.New("a hook's input was over the limit of 16 MiB, so it was skipped")
+
+// Run is the whole hook. It returns by its deadline whatever happens, and the caller
+// must then exit 0: the work may still be stuck on a read.
+func Run(args []string, env home.Env, stdin io.Reader, stdout io.Writer) {
+	if env.Get("TACIT_INTERNAL") != "" { // inside one of Tacit's own model calls
+		return
+	}
+	signal.Ignore(syscall.SIGPIPE)
+	c := call{env: env, stdout: stdout, began: time.Now(), deadline: time.NewTimer(patience)}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer func() { _ = recover() }() // a panic exits 2, which blocks the user's prompt
+		c.tell(c.run(args, stdin))
+	}()
+	select {
+	case <-done:
+	case <-c.deadline.C:
+	}
+}
+
+// call is one run of the hook.
+type call struct {
+	env      home.Env
+	stdout   io.Writer
+	began    time.Time
+	deadline *time.Timer
+
+	request Request
+	note    spool.Note
+	home    home.Dir
+}
+
+func (c *call) run(args []string, stdin io.Reader) (err error) {
+	if err := c.parseArgs(args); err != nil {
+		return err
+	}
+	if err := c.readInput(stdin); err != nil {
+		return err
+	}
+	if c.home, err = home.Find(c.env); err != nil {
+		return err
+	}
+	switch c.request.Kind {
+	case Stop:
+		return c.ring()
+	case SessionStart, Prompt, ToolFailure:
+		return c.ask()
+	}
+	return nil
+}
+
+func (c *call) parseArgs(args []string) error {
+	if len(args) == 0 {
+		return flag.ErrHelp
+	}
+	c.request.Kind = Kind(args[0])
+	flags := flag.NewFlagSet("", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&c.request.Client, "client", "claude-code", "")
+	flags.BoolVar(&c.request.Plugin, "plugin", false, "")
+	return flags.Parse(args[1:])
+}
+
+// readInput stops at the end of the first JSON value, since a client may leave standard input open.
+func (c *call) readInput(stdin io.Reader) error {
+	limited := &io.LimitedReader{R: stdin, N: MaxInput}
+	var payload json.RawMessage
+	if err := json.NewDecoder(limited).Decode(&payload); err != nil {
+		if limited.N == 0 {
+			return errOversized
+		}
+		return err
+	}
+	var common struct {
+		spool.Note
+		Source  string `json:"source"`
+		AgentID string `json:"agent_id"`
+	}
+	if err := json.Unmarshal(payload, &common); err != nil {
+		return err
+	}
+	if common.Session == "" {
+		return errors.New("the input names no session")
+	}
+	c.note, c.note.Client = common.Note, c.request.Client
+	c.request.Payload = payload
+	if c.request.Kind == SessionStart && common.AgentID == "" {
+		c.request.Opening, c.request.Source = true, common.Source
+	}
+	return nil
+}
+
+// tell shows the user, never the model, the failures that only they can mend.
+func (c *call) tell(err error) {
+	_, cannotStart := errors.AsType[*home.StartError](err)
+	if cannotStart && c.request.Opening && c.request.Kind == SessionStart || errors.Is(err, errOversized) && c.request.Kind == Prompt {
+		_ = json.NewEncoder(c.stdout).Encode(struct {
+			SystemMessage string `json:"systemMessage"`
+		}{"Tacit: " + err.Error()})
+	}
+}

@@ -1,0 +1,61 @@
+// Package queue provides the broker that asynq runs on, embedded or a Redis server, and the worker that serves it.
+package queue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+	"golang.org/x/mod/semver"
+)
+
+const (
+	redisPoll = 50 * time.Millisecond
+	// oldestRedis has ZRANGE BYSCORE, which asynq needs but does not check for.
+	oldestRedis = "6.2"
+)
+
+// Broker holds the queues.
+type Broker struct {
+	// Redis is shared by all users of the broker, and closed with it.
+	Redis *redis.Client
+	// poll is how long a worker sleeps when every queue is empty.
+	poll     time.Duration
+	embedded *embedded
+}
+
+// Connect returns the broker at a redis:// or rediss:// address.
+func Connect(ctx context.Context, address string) (*Broker, error) {
+	logging.Disable() // failures come back as errors
+	// go-redis parses the address, because asynq's parser drops the user name.
+	options, err := redis.ParseURL(address)
+	if err != nil {
+		return nil, errors.New("the Redis URL is malformed: write it as redis://[user:password@]host:port/db") // the cause would show its password
+	}
+	options.ContextTimeoutEnabled = true
+	b := &Broker{Redis: redis.NewClient(options), poll: redisPoll}
+	info, err := b.Redis.InfoMap(ctx, "server").Result()
+	if version := info["Server"]["redis_version"]; err == nil && semver.Compare("v"+version, "v"+oldestRedis) < 0 {
+		err = fmt.Errorf("version %s is older than %s", version, oldestRedis)
+	}
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("connect to Redis at %s: %w", options.Addr, err), b.Close())
+	}
+	return b, nil
+}
+
+// Client returns a client that enqueues on b. It needs no closing.
+func (b *Broker) Client() *asynq.Client { return asynq.NewClientFromRedisClient(b.Redis) }
+
+// Close releases the broker, and ends it if it is embedded.
+func (b *Broker) Close() error {
+	err := b.Redis.Close()
+	if b.embedded != nil {
+		b.embedded.close()
+	}
+	return err
+}

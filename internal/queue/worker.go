@@ -1,0 +1,50 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/hibiken/asynq"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/tasks"
+)
+
+// Worker says how tasks are served.
+type Worker struct {
+	Handler     asynq.Handler
+	Concurrency int
+	// Grace is how long running tasks get to finish at shutdown before they are handed back.
+	Grace time.Duration
+	Log   *slog.Logger
+}
+
+// Work serves b's queues, the more urgent strictly first, until ctx ends.
+func (b *Broker) Work(ctx context.Context, w Worker) error {
+	priorities := map[string]int{}
+	for i, queue := range domain.Queues() {
+		priorities[string(queue)] = len(domain.Queues()) - i
+	}
+	server := asynq.NewServerFromRedisClient(b.Redis, asynq.Config{
+		Concurrency: w.Concurrency, Queues: priorities, StrictPriority: true,
+		TaskCheckInterval: b.poll, RetryDelayFunc: tasks.RetryDelay, ShutdownTimeout: w.Grace,
+		Logger: asynqLog{w.Log}, LogLevel: asynq.WarnLevel,
+	})
+	if err := server.Start(w.Handler); err != nil {
+		return fmt.Errorf("start the worker: %w", err)
+	}
+	<-ctx.Done()
+	server.Shutdown()
+	return nil
+}
+
+// asynqLog gives asynq's lines the form of all the others.
+type asynqLog struct{ log *slog.Logger }
+
+func (l asynqLog) Debug(args ...any) { l.log.Debug(fmt.Sprint(args...)) }
+func (l asynqLog) Info(args ...any)  { l.log.Info(fmt.Sprint(args...)) }
+func (l asynqLog) Warn(args ...any)  { l.log.Warn(fmt.Sprint(args...)) }
+func (l asynqLog) Error(args ...any) { l.log.Error(fmt.Sprint(args...)) }
+func (l asynqLog) Fatal(args ...any) { l.log.Error(fmt.Sprint(args...)) }

@@ -1,41 +1,87 @@
 // Package redact removes secrets and private passages from text.
+//
+// Text first loses its NUL bytes, invalid UTF-8 and <private> passages, any of which could split
+// a secret. One pass then looks for the keywords of all rules, and each rule is tried only where
+// its keyword stands, so ordinary text meets almost no regular expression. There are three sorts:
+//
+//   - vendors' token formats, from the betterleaks rule set (see vendors.LICENSE);
+//   - general formats: JWTs, private keys, authorization headers, passwords in URLs;
+//   - a literal value given to a name such as DB_PASSWORD or apiKey.
+//
+// A match is spared if it reads like code, never because it has little entropy: a weak password
+// is still a password. No mark in the text exempts a secret, and nothing touches the network.
+// A secret with no known format and no telling name beside it is not found.
+//
+// The rule set is copied by `go generate` because linking betterleaks costs every command
+// megabytes and start-up time, and its detector is too slow for the prompt path.
 package redact
 
 import (
-	"bytes"
-	"encoding/json"
-	"regexp"
+	"cmp"
+	"slices"
 	"strings"
 	"sync"
 )
 
+const (
+	markerStart = "[redacted:"
+	// A marker changes what stands beside it and so can expose one more match.
+	// Real text settles in the second pass; the limit keeps contrived text linear.
+	maxPasses = 8
+)
+
 // Redactor scrubs text. It is safe for concurrent use.
 type Redactor struct {
-	private, secret func() *regexp.Regexp
+	scanner func() *scanner
 }
 
-// New returns a Redactor. Its rules load when first needed.
+// New returns a Redactor. Its rules load when first needed, so keep one and share it.
 func New() *Redactor {
-	lazy := func(expr string) func() *regexp.Regexp {
-		return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-	}
-	return &Redactor{
-		private: lazy(`(?is)<private>.*?(?:</private>|$)`),
-		secret:  lazy(`\b(?:sk-[\w-]{20,}|AKIA[A-Z0-9]{16}|gh[pousr]_\w{36,})|(://[^\s:/@]*:)[^\s@/]+(@)`),
-	}
+	return &Redactor{scanner: sync.OnceValue(func() *scanner {
+		rules := []rule{assignmentRule(), privateKeyRule()}
+		for _, f := range slices.Concat(generalFormats(), vendorFormats()) {
+			rules = append(rules, f.rule())
+		}
+		return newScanner(rules)
+	})}
 }
 
-// Text returns s without its secrets and private passages.
+// Text returns s as valid UTF-8, without its private passages and with [redacted:<kind>] in place
+// of each secret. Scrubbing the result again changes nothing.
 func (r *Redactor) Text(s string) string {
-	s = strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "")
-	return r.secret().ReplaceAllString(r.private().ReplaceAllString(s, ""), "${1}[redacted:secret]${2}")
+	s = dropPrivate(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), ""))
+	for range maxPasses {
+		secrets := r.scanner().scan(s)
+		if len(secrets) == 0 {
+			break
+		}
+		s = mask(s, secrets)
+	}
+	return s
 }
 
-// JSON scrubs a tool's input and returns it compact. Invalid JSON is scrubbed as text.
-func (r *Redactor) JSON(input []byte) string {
-	var compact bytes.Buffer
-	if json.Compact(&compact, input) != nil {
-		return r.Text(string(input))
+// secret is a range of bytes to hide.
+type secret struct {
+	start, end int
+	kind       string
+}
+
+func marker(kind string) string { return markerStart + kind + "]" }
+
+// mask gives secrets that overlap one marker. Of two that start together the one found later
+// names it, since a value's format says more than the name before it.
+func mask(s string, secrets []secret) string {
+	slices.Reverse(secrets)
+	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	done := 0
+	for _, found := range secrets {
+		if found.start >= done {
+			out.WriteString(s[done:found.start])
+			out.WriteString(marker(found.kind))
+		}
+		done = max(done, found.end)
 	}
-	return r.Text(compact.String())
+	out.WriteString(s[done:])
+	return out.String()
 }

@@ -1,0 +1,115 @@
+package repo
+
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Batches returns those of a conversation's batches that reach past a record, in order.
+func (l *Ledger) Batches(ctx context.Context, conversationID string, after int) (batches []domain.Batch, err error) {
+	err = l.db.NewSelect().Model(&batches).Where("conversation_id = ? AND last_record > ?", conversationID, after).
+		Order("first_record", "last_record").Scan(ctx)
+	return batches, wrap("list batches", err)
+}
+
+// Attempts returns the tries at a conversation's batches, oldest first.
+func (l *Ledger) Attempts(ctx context.Context, conversationID string) (attempts []domain.Attempt, err error) {
+	err = l.db.NewSelect().Model(&attempts).
+		Where("batch_id IN (SELECT id FROM batches WHERE conversation_id = ?)", conversationID).Order("started_at", "id").Scan(ctx)
+	return attempts, wrap("list attempts", err)
+}
+
+// BatchContent is what the observer reads of a batch.
+type BatchContent struct {
+	// Before is the event just before the batch, unless that has been pruned.
+	Before *domain.Event
+	Events []domain.Event
+	// Intents are those still open.
+	Intents []domain.Intent
+	// Turns are those that the events belong to and the one before, in order, without their text.
+	Turns []domain.Turn
+	// Written are the cards that already quote the events, and Whispered those handed to the conversation.
+	Written, Whispered []domain.Card
+}
+
+// BatchContent returns what a batch holds.
+func (l *Ledger) BatchContent(ctx context.Context, b domain.Batch) (BatchContent, error) {
+	var content BatchContent
+	var before []domain.Event
+	inBatch := func(column string) *bun.SelectQuery { return batchEvents(l.db, b).Column(column) }
+	numbers := l.db.NewSelect().Table("turns").Where("conversation_id = ? AND id IN (?)", b.ConversationID, inBatch("turn_id"))
+	for _, query := range []*bun.SelectQuery{
+		l.db.NewSelect().Model(&content.Events).
+			Where("conversation_id = ? AND record BETWEEN ? AND ?", b.ConversationID, b.FirstRecord, b.LastRecord).Order("record", "seq"),
+		l.db.NewSelect().Model(&before).Where("conversation_id = ? AND record = ?", b.ConversationID, b.FirstRecord-1).Order("seq DESC").Limit(1),
+		l.db.NewSelect().Model(&content.Intents).
+			Where("conversation_id = ? AND state = ? AND event_id IN (?)", b.ConversationID, domain.IntentOpen, inBatch("id")).Order("id"),
+		l.db.NewSelect().Model(&content.Turns).Column("id", "number", "ended").
+			Where("conversation_id = ? AND number BETWEEN (?) AND (?)", b.ConversationID,
+				numbers.Clone().ColumnExpr("MIN(number) - 1"), numbers.Clone().ColumnExpr("MAX(number)")).Order("number"),
+		l.db.NewSelect().Model(&content.Written).
+			Where("id IN (SELECT card_id FROM citations WHERE conversation_id = ? AND event_id IN (?))", b.ConversationID, inBatch("id")).Order("seq"),
+		l.db.NewSelect().Model(&content.Whispered).
+			Where("id IN (SELECT card_id FROM whispers WHERE conversation_id = ? AND delivered)", b.ConversationID).Order("seq"),
+	} {
+		if err := query.Scan(ctx); err != nil {
+			return content, wrap("load batch", err)
+		}
+	}
+	if len(before) > 0 {
+		content.Before = &before[0]
+	}
+	return content, nil
+}
+
+func batchEvents(db bun.IDB, b domain.Batch) *bun.SelectQuery {
+	return db.NewSelect().Table("events").Where("conversation_id = ? AND record BETWEEN ? AND ?", b.ConversationID, b.FirstRecord, b.LastRecord)
+}
+
+// EndAttempt records an attempt and what it made of the intents left open, and moves the cursor
+// if the attempt releases its batch. An attempt that another has overtaken changes nothing
+// and gets domain.ErrCursorMoved.
+func (l *Ledger) EndAttempt(ctx context.Context, b domain.Batch, a domain.Attempt, intents []domain.Intent) error {
+	return l.write(ctx, "end attempt", func(ctx context.Context, tx bun.Tx) error {
+		cursor := b.FirstRecord - 1
+		if b.State, b.Reason = a.State, a.Reason; a.State.Releases() {
+			cursor, b.SettledAt = b.LastRecord, l.now()
+		}
+		if err := moveCursor(ctx, tx, b, cursor); err != nil {
+			return err
+		}
+		for _, intent := range intents {
+			if err := exec(openIntent(tx, intent.ID).Set("state = ?, turns = ?", intent.State, intent.Turns).Exec(ctx)); err != nil {
+				return err
+			}
+		}
+		if err := exec(tx.NewInsert().Model(&b).On("CONFLICT (id) DO UPDATE").Exec(ctx)); err != nil {
+			return err
+		}
+		return insertNew(ctx, tx, []domain.Attempt{a})
+	})
+}
+
+// moveCursor compares and swaps the cursor, and so locks the conversation until the transaction ends.
+func moveCursor(ctx context.Context, tx bun.Tx, b domain.Batch, to int) error {
+	moved, err := changed(tx.NewUpdate().Table("conversations").Set("observed = ?", to).
+		Where("id = ? AND observed = ?", b.ConversationID, b.FirstRecord-1).Exec(ctx))
+	if err == nil && !moved {
+		return domain.ErrCursorMoved
+	}
+	return err
+}
+
+func openIntent(tx bun.Tx, id string) *bun.UpdateQuery {
+	return tx.NewUpdate().Table("intents").Where("id = ? AND state = ?", id, domain.IntentOpen)
+}
+
+// DeclineIntent closes an open intent without a card.
+func (l *Ledger) DeclineIntent(ctx context.Context, id, reason string) error {
+	return l.write(ctx, "decline intent", func(ctx context.Context, tx bun.Tx) error {
+		return exec(openIntent(tx, id).Set("state = ?, reason = ?", domain.IntentDeclined, reason).Exec(ctx))
+	})
+}

@@ -1,0 +1,102 @@
+package repo
+
+import (
+	"context"
+	"time"
+	_ "time/tzdata" // a person's day must not depend on the server having zone files
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+type runRow struct {
+	bun.BaseModel `bun:"table:runs,alias:run"`
+	domain.Run
+	InputTokens, CachedTokens, OutputTokens *int
+}
+
+func newRunRow(run domain.Run) *runRow {
+	row := &runRow{Run: run}
+	if used := run.Usage; used != nil {
+		row.InputTokens, row.CachedTokens, row.OutputTokens = &used.Input, &used.Cached, &used.Output
+	}
+	return row
+}
+
+func (r runRow) run() domain.Run {
+	if r.InputTokens != nil {
+		r.Usage = &domain.Usage{Input: *r.InputTokens, Cached: *r.CachedTokens, Output: *r.OutputTokens}
+	}
+	return r.Run
+}
+
+// StartRun records a model call as in flight. If it is a background call and its person has used
+// dailyTokens in their local day, it records nothing and returns a *domain.HoldError.
+func (l *Ledger) StartRun(ctx context.Context, run domain.Run, dailyTokens int) error {
+	return l.write(ctx, "start run", func(ctx context.Context, tx bun.Tx) error {
+		run.StartedAt = l.now()
+		if run.Demand == domain.Background {
+			start, end, err := lockDay(ctx, tx, run.PersonID, run.StartedAt)
+			if err != nil {
+				return err
+			}
+			spent := domain.Spending{Left: end.Sub(run.StartedAt)}
+			if err := spending(tx, start).Where("person_id = ?", run.PersonID).Scan(ctx, &spent.Settled, &spent.InFlight); err != nil {
+				return err
+			}
+			if err := spent.Admit(dailyTokens); err != nil {
+				return err
+			}
+		}
+		return exec(tx.NewInsert().Model(newRunRow(run)).Exec(ctx))
+	})
+}
+
+// lockDay returns the bounds of a person's local day. It locks the person until the
+// transaction ends, so that workers spend that day's budgets one at a time.
+func lockDay(ctx context.Context, tx bun.Tx, personID string, now time.Time) (start, end time.Time, err error) {
+	var person domain.Person
+	if err := forUpdate(tx.NewSelect().Model(&person).Where("id = ?", personID)).Scan(ctx); err != nil {
+		return start, end, err
+	}
+	zone, err := time.LoadLocation(person.Timezone)
+	if person.Timezone == "" || err != nil {
+		zone = time.Local
+	}
+	start, end = domain.LocalDay(now, zone)
+	return start, end, nil
+}
+
+// spending selects the settled and the in-flight background tokens since a time.
+func spending(db bun.IDB, since time.Time) *bun.SelectQuery {
+	const sum = "CAST(COALESCE(SUM(tokens) FILTER (WHERE outcome ? ?), 0) AS BIGINT)"
+	return db.NewSelect().Table("runs").
+		ColumnExpr(sum, bun.Safe("<>"), domain.RunStarted).ColumnExpr(sum, bun.Safe("="), domain.RunStarted).
+		Where("demand = ? AND started_at >= ?", domain.Background, since)
+}
+
+// FinishRun records how a model call ended.
+func (l *Ledger) FinishRun(ctx context.Context, run domain.Run) error {
+	return l.write(ctx, "finish run", func(ctx context.Context, tx bun.Tx) error {
+		return exec(tx.NewUpdate().Model(newRunRow(run)).ExcludeColumn("started_at").Where("id = ?", run.ID).Exec(ctx))
+	})
+}
+
+// Run returns the record of one model call.
+func (l *Ledger) Run(ctx context.Context, id string) (domain.Run, error) {
+	var row runRow
+	err := l.db.NewSelect().Model(&row).Where("id = ?", id).Scan(ctx)
+	return row.run(), wrap("run "+id, err)
+}
+
+// Runs returns a person's model calls since a time, oldest first.
+func (l *Ledger) Runs(ctx context.Context, personID string, since time.Time) ([]domain.Run, error) {
+	var rows []runRow
+	err := l.db.NewSelect().Model(&rows).Where("person_id = ? AND started_at >= ?", personID, since).Order("started_at", "id").Scan(ctx)
+	runs := make([]domain.Run, len(rows))
+	for i, row := range rows {
+		runs[i] = row.run()
+	}
+	return runs, wrap("list runs", err)
+}

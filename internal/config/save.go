@@ -1,0 +1,108 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/pelletier/go-toml/v2"
+)
+
+// Save applies change to the settings in the file at path. Only the lines of the settings
+// that change are written, so the user's comments stay and the defaults stay defaults.
+func Save(path string, change func(*Config)) error {
+	cfg, err := Load(path, nil)
+	if err != nil {
+		return err
+	}
+	before, err := assignments(cfg)
+	if err != nil {
+		return err
+	}
+	change(&cfg)
+	if err := cfg.validate(); err != nil {
+		return err
+	}
+	after, err := assignments(cfg)
+	if err != nil {
+		return err
+	}
+	text, err := readText(path)
+	if err != nil {
+		return err
+	}
+	lines := slices.Collect(strings.Lines(strings.TrimRight(string(text), "\r\n") + "\n"))
+	for _, a := range after {
+		if !slices.Contains(before, a) {
+			lines = a.into(lines)
+		}
+	}
+	edited := strings.TrimLeft(strings.Join(lines, ""), "\n")
+	if edited == string(text) {
+		return nil
+	}
+	saved, err := decode([]byte(edited))
+	if got, _ := assignments(saved); err != nil || !slices.Equal(got, after) {
+		return fmt.Errorf("%s is laid out in a way that Tacit cannot edit; make the change by hand", path)
+	}
+	return atomic.WriteFile(path, strings.NewReader(edited))
+}
+
+// assignment is one `key = value` line and the header of its table.
+type assignment struct{ header, key, line string }
+
+func assignments(cfg Config) ([]assignment, error) {
+	var text strings.Builder
+	if err := toml.NewEncoder(&text).Encode(cfg); err != nil {
+		return nil, err
+	}
+	var all []assignment
+	header := ""
+	for line := range strings.Lines(text.String()) {
+		if h := headerOf(line); h != "" {
+			header = h
+		} else if key := keyOf(line); key != "" {
+			all = append(all, assignment{header, key, line})
+		}
+	}
+	return all, nil
+}
+
+// into puts a in place of its key's line, or else at the end of its table.
+func (a assignment) into(lines []string) []string {
+	header, end := "", -1
+	if a.header == "" {
+		end = 0
+	}
+	for i, line := range lines {
+		if h := headerOf(line); h != "" {
+			header = h
+		}
+		if header == a.header && keyOf(line) == a.key {
+			lines[i] = a.line
+			return lines
+		}
+		if header == a.header && headerOf(line)+keyOf(line) != "" {
+			end = i + 1
+		}
+	}
+	if end < 0 {
+		return append(lines, "\n", a.header+"\n", a.line)
+	}
+	return slices.Insert(lines, end, a.line)
+}
+
+func headerOf(line string) string {
+	if name, _, ok := strings.Cut(strings.TrimSpace(line), "]"); ok && strings.HasPrefix(name, "[") {
+		return strings.ToLower(name) + "]"
+	}
+	return ""
+}
+
+func keyOf(line string) string {
+	if key, _, ok := strings.Cut(strings.TrimSpace(line), "="); ok && !strings.HasPrefix(key, "#") {
+		return strings.ToLower(strings.TrimSpace(key))
+	}
+	return ""
+}

@@ -28,6 +28,7 @@ type Fold struct {
 	record  record
 	key     string // the client's id of the record
 	at      time.Time
+	dated   bool // key holds a time of its own
 	restart place
 
 	turn *turn
@@ -40,7 +41,8 @@ func (f *Fold) feed(parser Parser, r record) {
 	if !parser.Carrying() {
 		f.restart = r.start
 	}
-	f.record, f.key, f.at = r, "", time.Time{}
+	f.record = r
+	f.Stamp("", time.Time{})
 	unreadable := r.data == nil || parser.Parse(r.data, f) != nil
 	if f.silent {
 		return
@@ -53,8 +55,11 @@ func (f *Fold) feed(parser Parser, r record) {
 
 // Stamp gives the client's id and time of what follows. Either may be missing.
 func (f *Fold) Stamp(key string, at time.Time) {
-	f.key, f.at = key, at.UTC()
+	f.key, f.at, f.dated = key, at.UTC(), false
 }
+
+// KeyIsDated says that the stamp's id holds a time, so that a copy written later is still the same thing.
+func (f *Fold) KeyIsDated() { f.dated = true }
 
 // newID derives an id that a fork, a move or a second reading repeats. Where the client's id and
 // time may not tell records apart, the place does.
@@ -62,6 +67,8 @@ func (f *Fold) newID(prefix, kind, text string) string {
 	const shortestUnique = 20
 	var scope string
 	switch {
+	case f.dated:
+		return domain.NewID(prefix, f.key, kind, text)
 	case f.key == "", f.at.IsZero() && len(f.key) < shortestUnique:
 		scope = f.ID + f.Folder + strconv.Itoa(f.record.end.Records)
 	case len(f.key) < shortestUnique:

@@ -4,12 +4,16 @@ package clients
 import (
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/claudecode"
+	"github.com/tacit-memory/tacit/internal/agent/codex"
+	"github.com/tacit-memory/tacit/internal/agent/gemini"
 )
 
 // All returns every client.
 func All() []agent.Client {
 	return []agent.Client{
 		claudecode.Client{},
+		codex.Client{},
+		gemini.Client{},
 	}
 }
 

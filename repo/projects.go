@@ -146,6 +146,9 @@ func (l *Ledger) MergeProjects(ctx context.Context, from, into string) error {
 				return err
 			}
 		}
+		if err := l.mergeDirectives(ctx, tx, from, into); err != nil {
+			return err
+		}
 		return exec(tx.NewDelete().Table("projects").Where("id = ?", from).Exec(ctx))
 	})
 }

@@ -60,12 +60,16 @@ func lockDay(ctx context.Context, tx bun.Tx, personID string, now time.Time) (st
 	if err := forUpdate(tx.NewSelect().Model(&person).Where("id = ?", personID)).Scan(ctx); err != nil {
 		return start, end, err
 	}
+	start, end = domain.LocalDay(now, zoneOf(person))
+	return start, end, nil
+}
+
+func zoneOf(person domain.Person) *time.Location {
 	zone, err := time.LoadLocation(person.Timezone)
 	if person.Timezone == "" || err != nil {
-		zone = time.Local
+		return time.Local
 	}
-	start, end = domain.LocalDay(now, zone)
-	return start, end, nil
+	return zone
 }
 
 // spending selects the settled and the in-flight background tokens since a time.

@@ -18,6 +18,11 @@ type Config struct {
 	Memory Memory `toml:"memory" envPrefix:"MEMORY_"`
 	Worker Worker `toml:"worker" envPrefix:"WORKER_"`
 	Daemon Daemon `toml:"daemon" envPrefix:"DAEMON_"`
+
+	Steering   Steering   `toml:"steering" envPrefix:"STEERING_"`
+	Trial      Trial      `toml:"trial" envPrefix:"TRIAL_"`
+	Proof      Proof      `toml:"proof" envPrefix:"PROOF_"`
+	Enrichment Enrichment `toml:"enrichment" envPrefix:"ENRICHMENT_"`
 }
 
 // Worker sets how work is run.
@@ -39,6 +44,11 @@ func Default() Config {
 		Memory: defaultMemory(),
 		Worker: Worker{Concurrency: 4},
 		Daemon: Daemon{IdleExit: Duration{30 * time.Minute}},
+
+		Steering:   defaultSteering(),
+		Trial:      defaultTrial(),
+		Proof:      defaultProof(),
+		Enrichment: defaultEnrichment(),
 	}
 }
 
@@ -47,6 +57,7 @@ func (c Config) validate() error {
 		c.LLM.validate(),
 		c.Budget.validate(),
 		c.Memory.validate(),
+		c.validateSteering(),
 		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
 	)

@@ -1,0 +1,172 @@
+package domain
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+)
+
+// ProofVerdict is how a proof ended.
+type ProofVerdict string
+
+// The verdicts.
+const (
+	Helps   ProofVerdict = "helps"
+	Harms   ProofVerdict = "harms"
+	Unclear ProofVerdict = "unclear"
+)
+
+// AllLanes stands, in a proof, for the four lanes together.
+const AllLanes Lane = "whispers"
+
+// ProofLanes lists the whispers that can be put to the proof.
+func ProofLanes() []Lane { return append([]Lane{AllLanes}, Lanes()...) }
+
+// Proof is a randomised comparison of conversations with and without one wording of a directive, or a lane.
+type Proof struct {
+	ID string `json:"id,omitempty"`
+	// HoldOut is fixed at the start, because the test depends on the odds of each lot.
+	HoldOut   float64   `json:"hold_out,omitempty"`
+	StartedAt time.Time `json:"started_at,omitzero"`
+	// Stopped says that the user ended it early, or wants none.
+	Stopped bool         `json:"stopped,omitempty"`
+	Verdict ProofVerdict `json:"verdict,omitempty"`
+	EndedAt time.Time    `json:"ended_at,omitzero"`
+	Effect  Effect       `json:"effect,omitzero"`
+}
+
+// NewProof starts a proof of a directive or lane.
+func NewProof(subject string, rules ProofRules, now time.Time) Proof {
+	return Proof{ID: NewID("pf", subject, stamp(now)), HoldOut: rules.HoldOut, StartedAt: now}
+}
+
+// Running reports whether conversations are still being held out.
+func (p Proof) Running() bool { return p.ID != "" && p.Verdict == "" && !p.Stopped }
+
+// HoldsOut draws a conversation's lot. A hash stands in for the dice, so that every
+// machine and every replay draws the same, and each proof independently of the others.
+func (p Proof) HoldsOut(unit string) bool {
+	sum := sha256.Sum256([]byte(p.ID + "\x00" + unit))
+	return float64(binary.BigEndian.Uint32(sum[:])) < p.HoldOut*(1<<32)
+}
+
+// Judge takes all of the proof's conversations, oldest first, and gives the verdict if one is due.
+func (p *Proof) Judge(samples []Sample, rules ProofRules, now time.Time) {
+	if !p.Running() {
+		return
+	}
+	test := NewSequentialTest(p.HoldOut, rules)
+	for i, sample := range samples {
+		test = test.With(sample)
+		if p.Verdict = test.Verdict(); p.Verdict != "" {
+			p.EndedAt, samples = now, samples[:i+1]
+			break
+		}
+	}
+	p.Effect = MeasureEffect(samples)
+}
+
+// Describe says in plain words what the proof shows. Before a verdict it claims nothing.
+func (p Proof) Describe(rules ProofRules) string {
+	e := p.Effect
+	switch {
+	case p.ID == "":
+		return ""
+	case p.Stopped:
+		return fmt.Sprintf("proof stopped after %d turns, with no verdict", e.Turns())
+	case p.Verdict == "" && !rules.Enabled:
+		return fmt.Sprintf("proof paused at %d turns: holding out is switched off", e.Turns())
+	case p.Verdict == "":
+		return fmt.Sprintf("proof under way: %d of at most %d turns, %d conversations with it and %d without; no verdict yet",
+			e.Turns(), rules.MaxTurns, e.With.Conversations, e.Without.Conversations)
+	case !e.Measured():
+		return fmt.Sprintf("%s: %d turns, in too few conversations to compare", p.Verdict, e.Turns())
+	}
+	return fmt.Sprintf("%s: corrections %s → %s (interval %s), %d turns",
+		p.Verdict, Percent(e.Without.Rate()), Percent(e.With.Rate()), e.interval(), e.Turns())
+}
+
+func (e Effect) interval() string {
+	low, high := int(math.Round(100*e.Low)), int(math.Round(100*e.High))
+	switch {
+	case high <= 0:
+		return fmt.Sprintf("%d to %d points fewer", -high, -low)
+	case low >= 0:
+		return fmt.Sprintf("%d to %d points more", low, high)
+	}
+	return fmt.Sprintf("%d points fewer to %d more", -low, high)
+}
+
+// Prove takes all the conversations of d's proof. A directive that harms is retired.
+func (d *Directive) Prove(samples []Sample, rules ProofRules, now time.Time) {
+	if d.State != DirectiveActive || !d.Proof.Running() {
+		return
+	}
+	d.Proof.Judge(samples, rules, now)
+	if d.Proof.Verdict == Harms {
+		d.retire(d.Proof.Describe(rules), now)
+	} else if d.Proof.Verdict != "" {
+		d.Receipt.VerdictAt = now
+	}
+}
+
+// BeginProofs starts the proof of each distilled directive that has passed its trial.
+func (p *Playbook) BeginProofs(now time.Time) {
+	for _, d := range p.Directives {
+		if p.Rules.Proof.Enabled && d.State == DirectiveActive && !d.Typed && d.Proof.ID == "" && !d.Proof.Stopped {
+			d.Proof = NewProof(d.ID, p.Rules.Proof, now)
+		}
+	}
+}
+
+// StartProof puts an active directive or a lane to the proof, afresh unless one is running.
+func (p *Playbook) StartProof(subject string, now time.Time) error {
+	if !p.Rules.Proof.Enabled {
+		return Refuse("holding out is switched off; set proof.enabled = true in config.toml")
+	}
+	if d, err := p.Find(subject); err == nil && d.Shown() != DirectiveActive {
+		return Refuse("%s is %s, and only an active directive can be proved", subject, d.Shown())
+	}
+	return p.changeProof(subject, func(proof *Proof) error {
+		if !proof.Running() {
+			*proof = NewProof(subject, p.Rules.Proof, now)
+		}
+		return nil
+	})
+}
+
+// StopProof ends a proof with no verdict. New conversations are no longer held out.
+func (p *Playbook) StopProof(subject string, now time.Time) error {
+	return p.changeProof(subject, func(proof *Proof) error {
+		if !proof.Running() {
+			return Refuse("no proof of %s is running", subject)
+		}
+		proof.Stopped, proof.EndedAt = true, now
+		return nil
+	})
+}
+
+func (p *Playbook) changeProof(subject string, change func(*Proof) error) error {
+	if lane := Lane(subject); lane.Provable() {
+		proof := p.Lanes[lane]
+		if err := change(&proof); err != nil {
+			return err
+		}
+		if p.Lanes == nil {
+			p.Lanes = map[Lane]Proof{}
+		}
+		p.Lanes[lane] = proof
+		return nil
+	}
+	d, err := p.Find(subject)
+	if err != nil {
+		return err
+	}
+	return change(&d.Proof)
+}
+
+// Provable reports whether l is one of ProofLanes.
+func (l Lane) Provable() bool { return slices.Contains(ProofLanes(), l) }

@@ -1,0 +1,92 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Severity says how much a problem cost.
+type Severity string
+
+// The severities.
+const (
+	SeverityLow    Severity = "low"
+	SeverityMedium Severity = "medium"
+	SeverityHigh   Severity = "high"
+)
+
+// Problem is one thing that a prompt lacked.
+type Problem struct {
+	Kind     string   `json:"kind"`
+	Severity Severity `json:"severity"`
+	What     string   `json:"what"`
+	Why      string   `json:"why"`
+}
+
+// Findings are what a model says of one turn.
+type Findings struct {
+	Problems       []Problem `json:"problems"`
+	ImprovedPrompt string    `json:"improved_prompt"`
+	Explanation    string    `json:"explanation"`
+}
+
+// Report is a turn's latest analysis.
+type Report struct {
+	TurnID string `json:"turn_id"`
+	ReportRef
+	Findings
+	RunID string    `json:"run,omitempty"`
+	At    time.Time `json:"at"`
+}
+
+// Tidy bounds a model's findings and spells their labels one way, so that kinds add up.
+func (f Findings) Tidy() Findings {
+	const maxProblems, maxSentence = 8, 500
+	tidy := Findings{
+		Problems:       []Problem{},
+		ImprovedPrompt: Clip(strings.TrimSpace(f.ImprovedPrompt), MaxDigestChars),
+		Explanation:    Clip(OneLine(f.Explanation), 2*maxSentence),
+	}
+	for _, p := range f.Problems {
+		p = Problem{PatternKind(p.Kind), Severity(Normalise(string(p.Severity))), Clip(OneLine(p.What), maxSentence), Clip(OneLine(p.Why), maxSentence)}
+		if !slices.Contains([]Severity{SeverityLow, SeverityHigh}, p.Severity) {
+			p.Severity = SeverityMedium
+		}
+		if p.Kind != "" && len(tidy.Problems) < maxProblems {
+			tidy.Problems = append(tidy.Problems, p)
+		}
+	}
+	return tidy
+}
+
+// PatternKind spells a problem's kind as in "missing_context".
+func PatternKind(kind string) string {
+	return Cut(strings.ReplaceAll(Normalise(kind), " ", "_"), 40)
+}
+
+// Pattern is a kind of problem that a person's prompts keep having.
+type Pattern struct {
+	Kind string `json:"kind"`
+	// Count is how many reports found it, and Example what the latest said.
+	Count   int    `json:"count"`
+	Example string `json:"example"`
+	PatternUse
+}
+
+// PatternUse counts what became of the rewrites that used a pattern.
+type PatternUse struct {
+	Applied    int `json:"applied"`
+	Accepted   int `json:"accepted"`
+	Rejected   int `json:"rejected"`
+	Verified   int `json:"verified"`
+	Unverified int `json:"unverified"`
+}
+
+// Trust is above zero when a pattern has done more good than harm.
+func (u PatternUse) Trust() float64 {
+	return float64(u.Accepted+2*u.Verified-u.Rejected-u.Unverified) / float64(u.Applied+1)
+}
+
+// Trusted reports whether Improve may use the pattern: from its second use on, it needs trust.
+func (u PatternUse) Trusted() bool { return u.Applied < 2 || u.Trust() > 0 }

@@ -1,0 +1,117 @@
+package domain
+
+import (
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// Trigger says why a turn is analysed.
+type Trigger string
+
+// The triggers. The first three fire by themselves, for live turns only.
+const (
+	TriggerAuto       Trigger = "auto"
+	TriggerCorrection Trigger = "correction"
+	TriggerGood       Trigger = "good"
+	TriggerManual     Trigger = "manual"
+	TriggerBootstrap  Trigger = "bootstrap"
+)
+
+// Triggers lists every trigger.
+func Triggers() []Trigger {
+	return []Trigger{TriggerAuto, TriggerCorrection, TriggerGood, TriggerManual, TriggerBootstrap}
+}
+
+// Automatic reports whether t counts toward the day's analyses.
+func (t Trigger) Automatic() bool { return t != TriggerManual && t != TriggerBootstrap }
+
+// TriggerRules say which turns are analysed unasked.
+type TriggerRules struct {
+	LongSteps int
+	// Good switches on learning from a clean turn that follows a messy one.
+	Good            bool
+	GoodPromptChars int
+}
+
+// Fire returns the trigger that a finished live turn has earned, if any. Corrected is the mark that stands.
+func (r TriggerRules) Fire(turn Digest, corrected, afterMessy bool) (Trigger, bool) {
+	switch {
+	case Continuation(turn.Prompt):
+		return "", false
+	case corrected:
+		return TriggerCorrection, true
+	case turn.Messy() || turn.ModelSteps >= r.LongSteps:
+		return TriggerAuto, true
+	case r.Good && afterMessy && turn.Ended != EndedAPIError &&
+		utf8.RuneCountInString(strings.TrimSpace(turn.Prompt)) >= r.GoodPromptChars:
+		return TriggerGood, true
+	}
+	return "", false
+}
+
+const maxContinuationWords = 6
+
+var (
+	goOn = lazyPattern(`^(?:continue|go ahead|go on|go for it|carry on|keep going|keep at it|proceed|resume|next|do it|go|lgtm` +
+		`|okay|ok|k|yes|yeah|yep|yup|y|sure|alright|all right|sounds good|looks good|good|great|fine|perfect|thanks|thank you)(?: |$)` +
+		`|^(?:继续|好的|好|可以|是的|对|行|嗯|没问题|接着|开始)`)
+	// What may follow without asking for anything new.
+	goOnFiller = lazyPattern(`^(?:please|pls|and|then|now|just|do|with|on|it|that|this|them|those|so|all|both|the|your|plan|rest|work|working` +
+		`|task|step|one|from|where|you|we|were|left|off|as|planned|before|let|lets|s|me|to|is|works|for|finish|up|ahead|there|here|going)(?: |$)` +
+		`|^(?:吧|啊|呀|了|的|请|做|干|执行|下去|下一步|就这样|谢谢)`)
+)
+
+// Continuation reports whether a prompt only tells the agent to go on.
+func Continuation(prompt string) bool {
+	if len(prompt) > 200 {
+		return false
+	}
+	rest := Normalise(prompt)
+	for _, polite := range []string{"please ", "请"} {
+		rest = strings.TrimPrefix(rest, polite)
+	}
+	if len(strings.Fields(prompt)) > maxContinuationWords || !goOn().MatchString(rest) {
+		return false
+	}
+	for rest != "" {
+		n := max(len(goOn().FindString(rest)), len(goOnFiller().FindString(rest)))
+		if n == 0 {
+			return false
+		}
+		rest = strings.TrimSpace(rest[n:])
+	}
+	return true
+}
+
+// AnalysisBudget caps one person's automatic analyses on one local day.
+type AnalysisBudget struct {
+	Daily int
+	// ForCorrections is how many of the day's last are kept for corrections.
+	ForCorrections int
+}
+
+// Allows reports whether t may start an analysis when the day has already had used.
+func (b AnalysisBudget) Allows(t Trigger, used int) bool {
+	return !t.Automatic() || used < b.Daily-b.ForCorrections || t == TriggerCorrection && used < b.Daily
+}
+
+// AnalysisState says what became of a trigger.
+type AnalysisState string
+
+// The states of an analysis.
+const (
+	AnalysisDue     AnalysisState = "due"
+	AnalysisDone    AnalysisState = "done"
+	AnalysisSkipped AnalysisState = "skipped" // the day's budget was spent
+	AnalysisFailed  AnalysisState = "failed"  // the model gave no valid answer, or the turn's text is gone
+)
+
+// Analysis records that a trigger fired for a turn.
+type Analysis struct {
+	TurnID   string        `json:"turn_id"`
+	Trigger  Trigger       `json:"trigger"`
+	PersonID string        `json:"-"`
+	State    AnalysisState `json:"state"`
+	At       time.Time     `json:"at"`
+}

@@ -1,0 +1,33 @@
+package repo
+
+import (
+	"context"
+
+	"github.com/uptrace/bun"
+)
+
+// EraseTurns erases the text of a conversation's digests, with its reports, enrichment notes and
+// the rewrites that read it. The counts stay, so trials and the trend do not change.
+func (l *Ledger) EraseTurns(ctx context.Context, conversationID string) error {
+	return l.write(ctx, "erase turns", func(ctx context.Context, tx bun.Tx) error {
+		return eraseTurns(ctx, tx, tx.NewSelect().Table("turns").Column("id").Where("conversation_id = ?", conversationID))
+	})
+}
+
+// eraseTurns erases the turns whose ids the query selects, and all that was written from their text.
+// A note may rest on any earlier turn, so all those of their conversations go.
+func eraseTurns(ctx context.Context, tx bun.Tx, ids *bun.SelectQuery) error {
+	for _, statement := range []string{
+		"DELETE FROM problems WHERE turn_id IN (?)",
+		"DELETE FROM reports WHERE turn_id IN (?)",
+		"DELETE FROM enrichments WHERE conversation_id IN (SELECT conversation_id FROM turns WHERE id IN (?))",
+		"UPDATE rewrites SET draft = '', improved = '', explanation = '' WHERE turn_id IN (?)",
+		`UPDATE turns SET erased = TRUE, prompt = '', final_answer = '', calls = NULL, mid_turn_messages = NULL,
+			rejection_feedback = NULL, reply = '', correction = '' WHERE id IN (?)`,
+	} {
+		if err := exec(tx.NewRaw(statement, ids).Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,231 @@
+package repo
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// ErrDistilled means that another run has already distilled the same reports.
+var ErrDistilled = errors.New("these reports have been distilled")
+
+type directiveRow struct {
+	bun.BaseModel `bun:"table:directives"`
+	ID            string
+	PersonID      string
+	Home          string
+	Position      int
+	WorkspaceID   string
+	State         domain.DirectiveState
+	Verdict       domain.ProofVerdict
+	Withdrawn     bool
+	Body          string
+}
+
+type laneProof struct {
+	PersonID string
+	Lane     domain.Lane
+	Proof    domain.Proof
+}
+
+// lockPerson makes all that changes one person's steering take turns.
+func lockPerson(ctx context.Context, tx bun.Tx, personID string) error {
+	return forUpdate(tx.NewSelect().Table("people").Column("id").Where("id = ?", personID)).Scan(ctx, &personID)
+}
+
+// Playbook returns a person's directives from every home, this ledger's own first, to show or inject.
+func (l *Ledger) Playbook(ctx context.Context, personID string, rules domain.SteeringRules) (*domain.Playbook, error) {
+	book, _, err := readPlaybook(ctx, l.db, personID, rules, true)
+	return book, wrap("read directives", err)
+}
+
+func readPlaybook(ctx context.Context, db bun.IDB, personID string, rules domain.SteeringRules, everyHome bool) (*domain.Playbook, []directiveRow, error) {
+	var rows []directiveRow
+	err := db.NewSelect().Model(&rows).Where("person_id = ? AND (home = '' OR ?)", personID, everyHome).Order("home", "position").Scan(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	book := &domain.Playbook{PersonID: personID, Rules: rules, Lanes: map[domain.Lane]domain.Proof{}, Seen: map[string]time.Time{}}
+	for _, row := range rows {
+		var d domain.Directive
+		if err := json.Unmarshal([]byte(row.Body), &d); err != nil {
+			return nil, nil, err
+		}
+		book.Directives = append(book.Directives, &d)
+	}
+	var lanes []laneProof
+	err = db.NewSelect().Model(&lanes).Where("person_id = ?", personID).Scan(ctx)
+	for _, lane := range lanes {
+		book.Lanes[lane.Lane] = lane.Proof
+	}
+	return book, rows, err
+}
+
+// PlaybookChange is one change to the directives that this ledger governs.
+type PlaybookChange struct {
+	PersonID string
+	Rules    domain.SteeringRules
+	// Apply may be nil. If it fails, nothing changes.
+	Apply func(book *domain.Playbook, now time.Time) error
+	// Grade counts turns and gives verdicts first.
+	Grade bool
+	// KeepSlots starts no trial.
+	KeepSlots bool
+	// Distilled names the turns whose reports this change uses up. If one is used already, the error is ErrDistilled.
+	Distilled []string
+}
+
+// ChangePlaybook applies a change, fills the slots that are free, and returns the result.
+func (l *Ledger) ChangePlaybook(ctx context.Context, change PlaybookChange) (book *domain.Playbook, err error) {
+	err = l.write(ctx, "change directives", func(ctx context.Context, tx bun.Tx) error {
+		book, err = l.changePlaybook(ctx, tx, change)
+		return err
+	})
+	// A refusal is a whole sentence for the user.
+	if refusal, ok := errors.AsType[*domain.RefusalError](err); ok {
+		return nil, refusal
+	}
+	return book, err
+}
+
+func (l *Ledger) changePlaybook(ctx context.Context, tx bun.Tx, change PlaybookChange) (*domain.Playbook, error) {
+	if err := lockPerson(ctx, tx, change.PersonID); err != nil {
+		return nil, err
+	}
+	if err := useReports(ctx, tx, change.Distilled); err != nil {
+		return nil, err
+	}
+	book, stored, err := readPlaybook(ctx, tx, change.PersonID, change.Rules, false)
+	if err != nil {
+		return nil, err
+	}
+	now, lanes := l.now(), maps.Clone(book.Lanes)
+	if change.Grade {
+		if err := grade(ctx, tx, book, now); err != nil {
+			return nil, err
+		}
+	}
+	if change.Apply != nil {
+		known, err := workspaces(ctx, tx, change.PersonID, book.Workspaces())
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range known {
+			book.Seen[w.Key] = w.Seen
+		}
+		if err := change.Apply(book, now); err != nil {
+			return nil, err
+		}
+	}
+	if !change.KeepSlots {
+		if err := fillSlots(ctx, tx, book, now); err != nil {
+			return nil, err
+		}
+	}
+	if err := saveLanes(ctx, tx, book, lanes); err != nil {
+		return nil, err
+	}
+	return book, saveDirectives(ctx, tx, book.PersonID, "", book.Directives, stored)
+}
+
+func useReports(ctx context.Context, tx bun.Tx, turnIDs []string) error {
+	for page := range slices.Chunk(turnIDs, pageRows) {
+		var used []string
+		err := tx.NewRaw("UPDATE reports SET distilled = TRUE WHERE turn_id IN (?) AND NOT distilled RETURNING turn_id", bun.List(page)).Scan(ctx, &used)
+		if err != nil {
+			return err
+		}
+		if len(used) < len(page) {
+			return ErrDistilled
+		}
+	}
+	return nil
+}
+
+func saveLanes(ctx context.Context, tx bun.Tx, book *domain.Playbook, stored map[domain.Lane]domain.Proof) error {
+	for lane, proof := range book.Lanes {
+		if proof == stored[lane] {
+			continue
+		}
+		row := laneProof{PersonID: book.PersonID, Lane: lane, Proof: proof}
+		if err := exec(tx.NewInsert().Model(&row).On("CONFLICT (person_id, lane) DO UPDATE").Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveDirectives makes one home's stored rows those of directives, and writes only what changed.
+func saveDirectives(ctx context.Context, tx bun.Tx, personID, home string, directives []*domain.Directive, stored []directiveRow) error {
+	before := map[string]directiveRow{}
+	for _, row := range stored {
+		before[row.ID] = row
+	}
+	for i, d := range directives {
+		body, err := json.Marshal(d)
+		if err != nil {
+			return err
+		}
+		row := directiveRow{
+			ID: d.ID, PersonID: personID, Home: home, Position: i, WorkspaceID: d.WorkspaceID,
+			State: d.Shown(), Verdict: d.Proof.Verdict, Withdrawn: d.Withdrawn(), Body: string(body),
+		}
+		old := before[d.ID]
+		if delete(before, d.ID); row == old {
+			continue
+		}
+		if err := exec(tx.NewInsert().Model(&row).On("CONFLICT (id) DO UPDATE").Exec(ctx)); err != nil {
+			return err
+		}
+		if row.Withdrawn && !old.Withdrawn && d.Proof.Running() {
+			if err := closeProofTurns(ctx, tx, d.Proof.ID); err != nil {
+				return err
+			}
+		}
+	}
+	if len(before) == 0 {
+		return nil
+	}
+	return exec(tx.NewDelete().Table("directives").Where("id IN (?)", bun.List(slices.Collect(maps.Keys(before)))).Exec(ctx))
+}
+
+// CopyDirectives replaces this ledger's copy of the directives that a person has in another home.
+func (l *Ledger) CopyDirectives(ctx context.Context, personID, home string, directives []*domain.Directive) error {
+	return l.write(ctx, "copy directives", func(ctx context.Context, tx bun.Tx) error {
+		var stored []directiveRow
+		if err := tx.NewSelect().Model(&stored).Where("person_id = ? AND home = ?", personID, home).Scan(ctx); err != nil {
+			return err
+		}
+		return saveDirectives(ctx, tx, personID, home, directives, stored)
+	})
+}
+
+// mergeDirectives follows the merging of two projects.
+func (l *Ledger) mergeDirectives(ctx context.Context, tx bun.Tx, from, into string) error {
+	var people []string
+	err := tx.NewSelect().Table("directives").Distinct().Column("person_id").
+		Where("home = '' AND substr(workspace_id, 1, ?) = ?", len(from), from).Scan(ctx, &people)
+	if err != nil {
+		return err
+	}
+	for _, person := range people {
+		_, err := l.changePlaybook(ctx, tx, PlaybookChange{PersonID: person, KeepSlots: true, Apply: func(book *domain.Playbook, _ time.Time) error {
+			book.Merge(from, into)
+			return nil
+		}})
+		if err != nil {
+			return err
+		}
+		if err := l.makeDue(ctx, tx, personJob(domain.JobGrade, person, domain.QueueQuick)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,188 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+type rewriteRow struct {
+	bun.BaseModel `bun:"table:rewrites"`
+	domain.Rewrite
+	PersonID, TurnID string
+	// Styled says that its reason has counted toward style rules.
+	Styled bool
+}
+
+type styleRule struct {
+	PersonID string
+	Position int
+	Text     string
+}
+
+// SaveRewrite keeps a new rewrite made in a project.
+func (l *Ledger) SaveRewrite(ctx context.Context, scope domain.Scope, r domain.Rewrite) error {
+	return l.write(ctx, "save rewrite", func(ctx context.Context, tx bun.Tx) error {
+		turnID, err := latestTurnID(ctx, tx, scope)
+		if err != nil {
+			return err
+		}
+		return insertNew(ctx, tx, []rewriteRow{{Rewrite: r, PersonID: scope.PersonID, TurnID: turnID}})
+	})
+}
+
+func latestTurnID(ctx context.Context, tx bun.Tx, scope domain.Scope) (string, error) {
+	turns, err := scanCounts(ctx, latestIn(tx, scope).Limit(1))
+	if len(turns) == 0 {
+		return "", err
+	}
+	return turns[0].ID, err
+}
+
+// Rewrites returns a person's latest rewrites, newest first.
+func (l *Ledger) Rewrites(ctx context.Context, personID string, limit int) ([]domain.Rewrite, error) {
+	var rows []rewriteRow
+	err := l.db.NewSelect().Model(&rows).Where("person_id = ?", personID).Order("at DESC").Limit(int64(limit)).Scan(ctx)
+	rewrites := make([]domain.Rewrite, len(rows))
+	for i, row := range rows {
+		rewrites[i] = row.Rewrite
+	}
+	return rewrites, wrap("list rewrites", err)
+}
+
+// ApplyRewrite records that the user took a rewrite. The project's next turn will verify it.
+func (l *Ledger) ApplyRewrite(ctx context.Context, scope domain.Scope, id string) (domain.Rewrite, error) {
+	return l.changeRewrite(ctx, scope.PersonID, id, func(ctx context.Context, tx bun.Tx, row *rewriteRow) (err error) {
+		if row.Complete {
+			return domain.Refuse("the draft was already complete, so there is nothing to apply")
+		}
+		if row.AppliedAt.IsZero() {
+			row.AppliedAt = l.now()
+			row.TurnID, err = latestTurnID(ctx, tx, scope)
+		}
+		return err
+	})
+}
+
+// VoteRewrite records the user's opinion, in place of any earlier one. Each styleEvery new reasons make a distillation due.
+func (l *Ledger) VoteRewrite(ctx context.Context, personID, id string, vote domain.Vote, reason string, styleEvery int) (domain.Rewrite, error) {
+	return l.changeRewrite(ctx, personID, id, func(ctx context.Context, tx bun.Tx, row *rewriteRow) error {
+		row.Vote, row.Reason = vote, reason
+		others, err := unstyled(tx, personID).Where("id <> ?", id).Count(ctx)
+		if err != nil || reason == "" || row.Styled || int(others)+1 < styleEvery {
+			return err
+		}
+		return l.makeDue(ctx, tx, personJob(domain.JobDistill, personID, domain.QueueLive))
+	})
+}
+
+func (l *Ledger) changeRewrite(ctx context.Context, personID, id string, change func(context.Context, bun.Tx, *rewriteRow) error) (domain.Rewrite, error) {
+	var row rewriteRow
+	err := l.write(ctx, "rewrite "+id, func(ctx context.Context, tx bun.Tx) error {
+		if err := lockPerson(ctx, tx, personID); err != nil {
+			return err
+		}
+		if err := tx.NewSelect().Model(&row).Where("id = ? AND person_id = ?", id, personID).Scan(ctx); err != nil {
+			return err
+		}
+		if err := change(ctx, tx, &row); err != nil {
+			return err
+		}
+		return exec(tx.NewUpdate().Model(&row).Where("id = ?", id).Exec(ctx))
+	})
+	return row.Rewrite, err
+}
+
+// verifyRewrites sets each applied rewrite against the turn that followed it in its project, once that has finished.
+func verifyRewrites(ctx context.Context, tx bun.Tx, personID string) error {
+	var open []rewriteRow
+	err := tx.NewSelect().Model(&open).Column("id", "turn_id").
+		Where("person_id = ? AND applied_at > ? AND verified IS NULL AND turn_id <> ''", personID, time.Time{}).Scan(ctx)
+	if err != nil {
+		return err
+	}
+	for _, r := range open {
+		before, after, err := turnAndNext(ctx, tx, r.TurnID)
+		if errors.Is(err, domain.ErrNotFound) || err == nil && !after.Finished() {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if err := exec(tx.NewUpdate().Table("rewrites").Set("verified = ?", after.Trouble() < before.Trouble()).Where("id = ?", r.ID).Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func turnAndNext(ctx context.Context, tx bun.Tx, id string) (turn, next domain.MarkedTurn, err error) {
+	if turn, err = oneTurn(scanTurns(ctx, selectTurns(tx).Where("t.id = ? AND NOT t.erased", id))); err != nil {
+		return turn, next, err
+	}
+	next, err = oneTurn(scanTurns(ctx, selectTurns(tx).
+		Where("t.person_id = ? AND (t.started_at, t.number) > (?, ?) AND t.live", turn.PersonID, turn.StartedAt, turn.Number).
+		Where(`EXISTS (SELECT 1 FROM conversations AS a JOIN conversations AS b ON a.project_id = b.project_id
+			WHERE a.id = t.conversation_id AND b.id = ?)`, turn.ConversationID).OrderExpr(newestTurnLast).Limit(1)))
+	return turn, next, err
+}
+
+func unstyled(db bun.IDB, personID string) *bun.SelectQuery {
+	return db.NewSelect().Table("rewrites").Where("person_id = ? AND reason <> '' AND NOT styled", personID)
+}
+
+// Unstyled returns the rewrites, oldest first, whose reasons have not yet counted toward style rules.
+func (l *Ledger) Unstyled(ctx context.Context, personID string, limit int) (rewrites []domain.Rewrite, err error) {
+	err = unstyled(l.db, personID).Column("id", "reason", "draft", "improved").Order("at").Limit(int64(limit)).Scan(ctx, &rewrites)
+	return rewrites, wrap("list reasons", err)
+}
+
+// DownReasons returns a person's latest reasons for voting a rewrite down, newest first.
+func (l *Ledger) DownReasons(ctx context.Context, personID string, limit int) (reasons []string, err error) {
+	err = l.db.NewSelect().Table("rewrites").Column("reason").Where("person_id = ? AND reason <> ''", personID).
+		Order("at DESC").Limit(int64(limit)).Scan(ctx, &reasons)
+	return reasons, wrap("list reasons", err)
+}
+
+// StyleRules returns a person's style rules, oldest first.
+func (l *Ledger) StyleRules(ctx context.Context, personID string) ([]string, error) {
+	rules, err := styleRules(ctx, l.db, personID)
+	return rules, wrap("list style rules", err)
+}
+
+func styleRules(ctx context.Context, db bun.IDB, personID string) (rules []string, err error) {
+	err = db.NewSelect().Table("style_rules").Column("text").Where("person_id = ?", personID).Order("position").Scan(ctx, &rules)
+	return rules, err
+}
+
+// ChangeStyleRules uses up the reasons of the given rewrites and stores what change makes of the rules.
+// If another run has used one of the reasons, it changes nothing.
+func (l *Ledger) ChangeStyleRules(ctx context.Context, personID string, rewriteIDs []string, change func([]string) []string) error {
+	return l.write(ctx, "change style rules", func(ctx context.Context, tx bun.Tx) error {
+		if err := lockPerson(ctx, tx, personID); err != nil {
+			return err
+		}
+		for page := range slices.Chunk(rewriteIDs, pageRows) {
+			fresh, err := changed(tx.NewUpdate().Table("rewrites").Set("styled = TRUE").Where("id IN (?) AND NOT styled", bun.List(page)).Exec(ctx))
+			if err != nil || !fresh {
+				return err
+			}
+		}
+		rules, err := styleRules(ctx, tx, personID)
+		if err != nil {
+			return err
+		}
+		if err := exec(tx.NewDelete().Table("style_rules").Where("person_id = ?", personID).Exec(ctx)); err != nil {
+			return err
+		}
+		var rows []styleRule
+		for i, text := range change(rules) {
+			rows = append(rows, styleRule{PersonID: personID, Position: i, Text: text})
+		}
+		return insertNew(ctx, tx, rows)
+	})
+}

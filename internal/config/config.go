@@ -13,11 +13,12 @@ type Config struct {
 	DatabaseURL string `toml:"database_url"`
 	RedisURL    string `toml:"redis_url"`
 
-	LLM    LLM    `toml:"llm"    envPrefix:"LLM_"`
-	Budget Budget `toml:"budget" envPrefix:"BUDGET_"`
-	Memory Memory `toml:"memory" envPrefix:"MEMORY_"`
-	Worker Worker `toml:"worker" envPrefix:"WORKER_"`
-	Daemon Daemon `toml:"daemon" envPrefix:"DAEMON_"`
+	LLM      LLM      `toml:"llm"    envPrefix:"LLM_"`
+	Budget   Budget   `toml:"budget" envPrefix:"BUDGET_"`
+	Memory   Memory   `toml:"memory" envPrefix:"MEMORY_"`
+	Observer Observer `toml:"observer" envPrefix:"OBSERVER_"`
+	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
+	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
 
 	Steering   Steering   `toml:"steering" envPrefix:"STEERING_"`
 	Trial      Trial      `toml:"trial" envPrefix:"TRIAL_"`
@@ -39,11 +40,12 @@ type Daemon struct {
 // Default returns the settings that hold where the user gave none.
 func Default() Config {
 	return Config{
-		LLM:    defaultLLM(),
-		Budget: defaultBudget(),
-		Memory: defaultMemory(),
-		Worker: Worker{Concurrency: 4},
-		Daemon: Daemon{IdleExit: Duration{30 * time.Minute}},
+		LLM:      defaultLLM(),
+		Budget:   defaultBudget(),
+		Memory:   defaultMemory(),
+		Observer: defaultObserver(),
+		Worker:   Worker{Concurrency: 4},
+		Daemon:   Daemon{IdleExit: Duration{30 * time.Minute}},
 
 		Steering:   defaultSteering(),
 		Trial:      defaultTrial(),
@@ -57,6 +59,7 @@ func (c Config) validate() error {
 		c.LLM.validate(),
 		c.Budget.validate(),
 		c.Memory.validate(),
+		c.Observer.validate(),
 		c.validateSteering(),
 		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),

@@ -1,18 +1,118 @@
-// Package correction tells whether a message finds fault with the agent's last turn.
+// Package correction tells, without a model, whether a message finds fault with the agent's last turn.
+//
+// People correct an agent through a handful of speech acts: they reject the work, report that it
+// fails, paste an error, dispute a claim, point out an omission, restate what they wanted, or ask
+// why on earth. message.txt describes each act by weighted phrase patterns. The strongest act counts
+// in full and each further one by half again. A cue counts for more when it opens the message and for less deep
+// inside it or in a question, and not at all in a condition or a purpose ("if it fails").
+//
+// The agent's last words (answer.txt) then set how much is enough: little when the human cut in
+// or work was just handed over, more when the agent asked something.
+//
+// Patterns and weights are model-written and none is fitted to a data set. Languages other than
+// English and Chinese are recognised only by a pasted error.
 package correction
 
 import (
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tacit-memory/tacit/domain"
 )
 
+const (
+	enough = 4 // the weight of a cue that needs no other
+	// People find fault first and explain afterwards, so the start of a message will do.
+	messageChars = 600
+	openingWords = 10
+	leadingWords = 40
+)
+
 // Detect reports whether e's message tells the agent that it got something wrong.
 func Detect(e domain.Exchange) bool {
-	words := " " + domain.Normalise(domain.Cut(e.Message, 600)) + " "
-	return slices.ContainsFunc([]string{
-		" no ", " wrong ", " i meant ", " i said ", " undo ", " revert ", " still ", " why did you ",
-		" that s not ", " doesn t work ", "不对", "不是", "错了", "我是说", "为什么",
-	}, func(marker string) bool { return strings.Contains(words, marker) })
+	return score(e) >= enough
+}
+
+func score(e domain.Exchange) float64 {
+	message, agent := domain.Cut(e.Message, messageChars), stanceOf(e.PreviousAnswer)
+	tokens := tokenise(message)
+	acts := map[string]float64{"output": outputWeight(message), "exasperation": exasperation(message)}
+	discount := 0.0
+	for found := range messageCues().find(tokens) {
+		switch {
+		case found.weight < 0:
+			discount = min(discount, found.weight)
+		case found.act != "refusal" || agent != asking:
+			acts[found.act] = max(acts[found.act], weigh(found, tokens))
+		}
+	}
+	// Each further act counts half as much as the one before, or length alone would add up to enough.
+	total := 0.0
+	for _, weight := range slices.Sorted(maps.Values(acts)) {
+		total = total/2 + weight
+	}
+	return total + discount + agent.suspicion()
+}
+
+// weigh adjusts a cue's weight for where it stands.
+func weigh(found hit, tokens []string) float64 {
+	weight := found.weight
+	switch {
+	case found.start < openingWords && weight >= enough:
+		weight++
+	case found.start > leadingWords:
+		weight--
+	}
+	if found.act != "challenge" && found.act != "rejection" && inQuestion(tokens, found.start) {
+		weight *= 0.6
+	}
+	return weight
+}
+
+// inQuestion reports whether token i is part of a question, with or without its mark.
+func inQuestion(tokens []string, i int) bool {
+	end := clauseEnd(tokens, i)
+	start := end
+	for start > 0 && tokens[start-1] != pause {
+		start--
+	}
+	asksBy := []string{"would", "could", "can", "should", "shall", "is", "are", "does", "what", "how", "which"}
+	return tokens[end-1] == question || slices.Contains(asksBy, tokens[start]) && tokens[start+1] != "not"
+}
+
+// exasperation weighs "?!", "!!" and a letter held down.
+func exasperation(message string) float64 {
+	for i := 1; i < len(message); i++ {
+		c := message[i]
+		marks := strings.IndexByte("?!", c) >= 0 && strings.IndexByte("?!", message[i-1]) >= 0
+		if marks || i > 1 && strings.IndexByte("aghoru", c) >= 0 && message[i-1] == c && message[i-2] == c {
+			return 2
+		}
+	}
+	return 0
+}
+
+var (
+	errorLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?:Error|Exception|\berror|\bfatal|\bpanic|[Ff]ailed)(?:\[\w+\]| TS\d+)?:|Traceback \(|Uncaught |` +
+			`ERROR|\bERR[!_]|\bFAIL|\bE(?:NOENT|ACCES|CONN|ADDR)|(?:exit|exited with) (?:code|status) [1-9]|command not found|` +
+			`No such file or|Permission denied|Segmentation fault|Failed to |undefined reference|is not (?:defined|a function)`)
+	})
+	logLine = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\.\w{1,4}:\d+:\d+|\d\d:\d\d:\d\d|(?m:^\s*(?:[$❯➜✗×✘] |at \S+ \())|\[Image|[Ww]arning:`)
+	})
+)
+
+// outputWeight weighs what was pasted from a terminal or a screen: an error, or else something to look at.
+func outputWeight(message string) float64 {
+	switch {
+	case errorLine().MatchString(message):
+		return enough
+	case logLine().MatchString(message):
+		return 2
+	}
+	return 0
 }

@@ -1,0 +1,47 @@
+package correction
+
+import "strings"
+
+// stance is where the agent's last words left the conversation.
+type stance int
+
+const (
+	explaining stance = iota
+	asking            // the human's turn is an answer, and "no" or a complaint may be just that
+	delivering        // work was handed over, so trouble reported now is trouble with it
+	working           // the human cut in, which people mostly do to change the course
+)
+
+const answerBytes = 400
+
+// suspicion is how much likelier a correction is after s, in the units of a cue's weight.
+func (s stance) suspicion() float64 {
+	return [...]float64{explaining: 0, asking: -1, delivering: 1, working: 2}[s]
+}
+
+func stanceOf(answer string) stance {
+	answer = strings.TrimSpace(answer[max(len(answer)-answerBytes, 0):])
+	lastParagraph := answer[strings.LastIndex(answer, "\n\n")+1:]
+	switch {
+	case asks(lastParagraph):
+		return asking
+	case strings.HasSuffix(answer, ":"), strings.HasSuffix(answer, "："), says(lastParagraph, "working"):
+		return working
+	case answer == "", says(answer, "delivering"):
+		return delivering
+	case asks(answer):
+		return asking
+	}
+	return explaining
+}
+
+func asks(text string) bool { return strings.ContainsAny(text, "?？") }
+
+func says(text, act string) bool {
+	for found := range answerCues().find(tokenise(text)) {
+		if found.act == act {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,228 @@
+package observer
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// weight is how much an event is likely to say for memory.
+type weight int
+
+const (
+	human    weight = iota
+	failure         // a tool's error
+	answer          // the agent's last words before the human spoke, or the batch ended
+	material        // a plan, a paste, a summary
+	remedy          // a call that failed, or one of the next few
+	remark          // anything else that the agent said
+	call
+	result
+	weights
+)
+
+// remedyCalls is how many calls after an error may hold its fix.
+const remedyCalls = 3
+
+// detail is the characters shown of an event, by weight. With 0 the event is only counted.
+type detail [weights]int
+
+// details goes from the fullest view to the sparest that still shows every human message whole.
+func details() []detail {
+	const whole = domain.MaxEventChars
+	return []detail{
+		{whole, 800, 1500, 1500, 400, 600, 240, 400},
+		{whole, 600, 1200, 1200, 300, 400, 120, 160},
+		{whole, 600, 1000, 1000, 240, 300, 100, 0},
+		{whole, 500, 900, 900, 240, 240, 0, 0},
+		{whole, 500, 600, 600, 200, 160, 0, 0},
+		{whole, 400, 400, 300, 160, 80, 0, 0},
+		{whole, 300, 240, 160, 120, 0, 0, 0},
+	}
+}
+
+// clipped is the last resort for one record that does not fit the model.
+func clipped() detail { return detail{600, 300, 300, 300, 120, 120, 120, 120} }
+
+// catalogue is a batch's events as the model reads them, one to a line.
+type catalogue struct {
+	entries []entry
+}
+
+type entry struct {
+	domain.Event
+	weight weight
+	line   string // the text on one line
+	shown  bool
+}
+
+func newCatalogue(b batch) *catalogue {
+	events := slices.DeleteFunc(slices.Clone(b.Events), func(e domain.Event) bool { return e.Text == "" })
+	// A reply such as "yes, the second one" means nothing without the words that it answers.
+	if b.Before != nil && len(events) > 0 && events[0].Role == domain.RoleUser && said(*b.Before) {
+		events = slices.Insert(events, 0, *b.Before)
+	}
+	c := &catalogue{entries: make([]entry, len(events))}
+	remedies := 0
+	for i, e := range events {
+		var next domain.Event
+		if i+1 < len(events) {
+			next = events[i+1]
+		}
+		w := weigh(e, next)
+		switch {
+		case w == failure:
+			remedies = remedyCalls
+		case w == call && remedies > 0:
+			w, remedies = remedy, remedies-1
+		}
+		c.entries[i] = entry{Event: e, weight: w, line: flatten(e, b.conversation.Folder)}
+	}
+	return c
+}
+
+func said(e domain.Event) bool {
+	return e.Role == domain.RoleAssistant && e.Kind == domain.EventText && e.Text != ""
+}
+
+func weigh(e, next domain.Event) weight {
+	switch {
+	case e.Role == domain.RoleUser:
+		return human
+	case e.Kind == domain.EventToolError:
+		return failure
+	case e.Kind == domain.EventContext:
+		return material
+	case e.Kind == domain.EventToolResult:
+		return result
+	case e.Kind == domain.EventToolCall && next.Kind == domain.EventToolError:
+		return remedy
+	case e.Kind == domain.EventToolCall:
+		return call
+	case next.Kind == "" || next.Role == domain.RoleUser || next.TurnID != e.TurnID:
+		return answer
+	}
+	return remark
+}
+
+// flatten returns e's text on one line. Of a call's arguments only the values are worth their tokens.
+func flatten(e domain.Event, folder string) string {
+	if e.Kind != domain.EventToolCall || !strings.HasPrefix(e.Text, "{") {
+		return inert(e.Text)
+	}
+	var values []string
+	for _, value := range gjson.Parse(e.Text).ForEach {
+		values = append(values, value.String())
+	}
+	text := strings.Join(values, " | ")
+	if folder != "" {
+		text = strings.ReplaceAll(text, folder+"/", "")
+	}
+	return inert(text)
+}
+
+var eventLabel = lazyPattern(`(?i)\[(\s*e\d+\s*)\]`)
+
+// inert keeps text from passing for a line of the request: it has no line break and no event's label.
+func inert(text string) string {
+	text = domain.OneLine(text)
+	if !strings.Contains(text, "[") {
+		return text
+	}
+	return eventLabel().ReplaceAllString(text, "($1)")
+}
+
+// fit returns the fullest detail that shows at most budget characters besides human messages and errors.
+func (c *catalogue) fit(budget int) detail {
+	all := details()
+	for _, d := range all {
+		size := 0
+		for _, e := range c.entries {
+			if e.weight > failure && d[e.weight] > 0 {
+				size += len(e.label()) + min(utf8.RuneCountInString(e.line), d[e.weight])
+			}
+		}
+		if size <= budget {
+			return d
+		}
+	}
+	return all[len(all)-1]
+}
+
+// render writes the catalogue at a detail, and notes which events the model has then seen.
+func (c *catalogue) render(d detail) string {
+	var out strings.Builder
+	skipped := 0
+	for i := range c.entries {
+		e := &c.entries[i]
+		if e.shown = d[e.weight] > 0; e.shown {
+			out.WriteString(e.label() + e.shorten(d[e.weight]) + "\n")
+			skipped = 0
+			continue
+		}
+		// A result left out right after its call needs no note.
+		last := i+1 == len(c.entries) || d[c.entries[i+1].weight] > 0
+		if skipped++; last && (skipped > 1 || e.weight != result) {
+			fmt.Fprintf(&out, "(%s-%s)\n", c.entries[i+1-skipped].id(), e.id())
+		}
+	}
+	return out.String()
+}
+
+func eventID(e domain.Event) string { return "e" + strconv.Itoa(e.Seq) }
+
+func (e entry) id() string { return eventID(e.Event) }
+
+func (e entry) label() string {
+	who := string(e.Role)
+	switch e.Kind {
+	case domain.EventToolCall:
+		who += " calls " + e.Tool
+	case domain.EventToolError:
+		who += " FAILED"
+	case domain.EventContext:
+		who += " context"
+	}
+	return "[" + e.id() + "] " + inert(who) + ": "
+}
+
+// shorten keeps the start of e and, where there is room, the telling part of the rest or else its end.
+func (e entry) shorten(limit int) string {
+	head := domain.Cut(e.line, limit)
+	if len(head) == len(e.line) {
+		return e.line
+	}
+	if limit < 300 || e.weight == remedy {
+		return head + "…"
+	}
+	head = domain.Cut(e.line, limit*3/5)
+	rest, room := e.line[len(head):], limit-limit*3/5
+	telling := statesFinding
+	if e.Role == domain.RoleTool {
+		telling = statesFault
+	}
+	runes := []rune(rest)
+	from := len(runes) - room
+	if at := telling().FindStringIndex(rest); at != nil {
+		from = min(from, max(0, utf8.RuneCountInString(rest[:at[0]])-room/4))
+	}
+	if from > 0 {
+		head += " … "
+	}
+	return head + domain.Clip(string(runes[from:]), room)
+}
+
+// find returns the entry that the model calls id.
+func (c *catalogue) find(id string) (*entry, bool) {
+	i := slices.IndexFunc(c.entries, func(e entry) bool { return e.id() == id })
+	if i < 0 {
+		return nil, false
+	}
+	return &c.entries[i], true
+}

@@ -1,0 +1,67 @@
+package observer
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// briefChars is the most that an agent can say without it being worth a call by itself.
+const briefChars = 200
+
+// The patterns only decide how soon a batch is read and which part of a long text is shown,
+// so a fact that they miss is late, not lost.
+var (
+	// statesFact matches the way people word rules, choices, changes and facts about their project.
+	statesFact = lazyPattern(`(?im)\b(?:always|never|prefer\w*|rather|instead|because|must|should(?:n't| not)|do not|don'?t|avoid|stop \w+ing` +
+		`|from now on|going forward|in (?:the )?future|next time|every time|each time|whenever|(?:before|after) (?:you|every|each|\w+ing)|by default` +
+		`|decid\w+|decision|chose|agreed|go(?:ing)? with|stick (?:to|with)|switch\w*|migrated|moved|renamed|replaced|upgraded|deprecated` +
+		`|no longer|any ?more|(?:is|are) now|as of|turns out|convention|policy|rule|remember|note that|keep in mind|fyi|heads up|make sure` +
+		`|i (?:like|love|hate|dislike|use|usually)|we(?:'re|'ll|'ve)?|our|let'?s use|only use)\b` +
+		`|^(?:use|no[,.]|actually)|^(?:the|my|this) [^?\n]{2,60} (?:is|are|lives?|runs?|uses?|needs?) [^?\n]+$` +
+		`|以后|今后|总是|一律|每次|永远|不要|别用|必须|决定|改用|改成|换成|迁移|不再|因为|喜欢|习惯|偏好|我们|约定|注意`)
+	// statesFinding matches an agent explaining a choice or a cause.
+	statesFinding = lazyPattern(`(?i)\b(?:root cause|caused by|the (?:cause|culprit|fix|problem|issue) (?:is|was)|turns out|workaround|gotcha` +
+		`|decided|decision|chose|went with|trade-?offs?|instead of|because)\b|原因|根因|决定|因为`)
+	// statesFault matches the line of a tool's output that says what went wrong.
+	statesFault = lazyPattern(`(?i)\b(?:\w*error|fail\w*|panic|fatal|\w*exception|denied|not found|cannot|undefined)\b`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// promising reports whether a live batch is likely to yield a card, and so should be read now.
+// What the agent found out waits for the end of its turn, when the outcome is known.
+func (b batch) promising() bool {
+	ended := len(b.Turns) == 0 || b.Turns[len(b.Turns)-1].Ended != ""
+	return len(b.Intents) > 0 || slices.ContainsFunc(b.Events, func(e domain.Event) bool {
+		if e.Role == domain.RoleUser {
+			return statesFact().MatchString(e.Text)
+		}
+		return ended && (e.Kind == domain.EventToolError || e.Kind == domain.EventText && statesFinding().MatchString(e.Text))
+	})
+}
+
+// empty reports whether b is only routine: tool use that went well, the agent's brief
+// remarks on it and, in live use, the user telling it to go on.
+func (b batch) empty() bool {
+	asks := func(e domain.Event) bool { return said(e) && strings.ContainsAny(e.Text, "?？") }
+	// After a question, a bare "yes" is a decision.
+	asked := b.Before != nil && asks(*b.Before) || slices.ContainsFunc(b.Events, asks)
+	return !slices.ContainsFunc(b.Events, func(e domain.Event) bool {
+		switch {
+		case e.Text == "" || e.Kind == domain.EventToolCall || e.Kind == domain.EventToolResult:
+			return false
+		case e.Role == domain.RoleUser:
+			return b.conversation.History || asked || !domain.Continuation(e.Text)
+		case e.Kind == domain.EventText:
+			return utf8.RuneCountInString(e.Text) > briefChars || statesFinding().MatchString(e.Text)
+		}
+		return true
+	})
+}

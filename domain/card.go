@@ -157,3 +157,12 @@ func (b Bucket) Admits(quotes []Quote) error {
 	}
 	return nil
 }
+
+// CardIDs returns the id of each card.
+func CardIDs(cards []Card) []string {
+	ids := make([]string, len(cards))
+	for i, card := range cards {
+		ids[i] = card.ID
+	}
+	return ids
+}

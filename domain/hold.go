@@ -23,6 +23,7 @@ const (
 	ContextTooSmall  Reason = "context_too_small"
 	ProviderQuota    Reason = "provider_quota"
 	BudgetSpent      Reason = "budget_spent"
+	Unreadable       Reason = "transcript_unreadable"
 	TeamUnreachable  Reason = "team_unreachable"
 	TeamTokenRefused Reason = "team_token_refused"
 )
@@ -31,7 +32,7 @@ const (
 func Reasons() []Reason {
 	return []Reason{
 		TurnFailed, AttemptRetryable, IntentBlocking, NoModel, BadKey, NoCredit, UnknownModel, BadEndpoint,
-		ContextTooSmall, ProviderQuota, BudgetSpent, TeamUnreachable, TeamTokenRefused,
+		ContextTooSmall, ProviderQuota, BudgetSpent, Unreadable, TeamUnreachable, TeamTokenRefused,
 	}
 }
 
@@ -70,6 +71,8 @@ func (r Reason) Advice() string {
 		return "the provider's daily quota is used up; work resumes by itself"
 	case BudgetSpent:
 		return "today's token budget is spent; work resumes tomorrow, or raise budget.daily_tokens"
+	case Unreadable:
+		return "Tacit may not read a transcript; mend its permissions, then run `tacit wait`"
 	case TeamUnreachable:
 		return "the team server cannot be reached; uploads resume by themselves"
 	case TeamTokenRefused:

@@ -58,6 +58,11 @@ type Job struct {
 	Attempts  int
 }
 
+// NewJob returns work that is due now.
+func NewJob(kind JobKind, subject, personID string, queue Queue) Job {
+	return Job{JobKey: JobKey{Kind: kind, Subject: subject}, PersonID: personID, Queue: queue}
+}
+
 // SnoozeError is a handler's way to say that its job is not done and should run again after a while,
 // or sooner if more work arrives. It is no failure. With no delay, the job goes to the back of its queue.
 type SnoozeError struct{ After time.Duration }
@@ -110,30 +115,4 @@ func (j Job) After(err error, now time.Time) (Job, bool) {
 	}
 	j.DueAt = now.Add(delay)
 	return j, false
-}
-
-// Backlog counts the unsettled jobs of one kind and queue that share a reason.
-type Backlog struct {
-	Kind   JobKind `json:"kind"`
-	Queue  Queue   `json:"queue"`
-	Reason Reason  `json:"reason,omitempty"`
-	Jobs   int     `json:"jobs"`
-	// DueAt and HeldSince are the earliest among the jobs, and Attempts the most.
-	DueAt     time.Time `json:"due_at"`
-	HeldSince time.Time `json:"held_since,omitzero"`
-	Attempts  int       `json:"attempts,omitempty"`
-}
-
-// When a backlog is worth interrupting the user for.
-const (
-	stalledWaiting  = 24 * time.Hour
-	stalledFailures = 5
-)
-
-// Stalled reports whether the work has waited on the user for a day, or keeps failing.
-func (b Backlog) Stalled(now time.Time) bool {
-	if b.Reason.Waits() {
-		return b.Reason != BudgetSpent && now.Sub(b.HeldSince) >= stalledWaiting
-	}
-	return b.Attempts >= stalledFailures
 }

@@ -66,15 +66,14 @@ func (l *Ledger) capture(ctx context.Context, tx bun.Tx, capture Capture) error 
 	}
 	// A turn that ends without a new event still ends the observer's wait for it.
 	if len(events) > 0 || turnsChanged && c.Observed < c.Records {
-		job := domain.Job{JobKey: domain.JobKey{Kind: domain.JobObserve, Subject: c.ID}, PersonID: c.PersonID, Queue: c.Queue()}
-		if err := l.makeDue(ctx, tx, job); err != nil {
+		if err := l.makeDue(ctx, tx, domain.NewJob(domain.JobObserve, c.ID, c.PersonID, c.Queue())); err != nil {
 			return err
 		}
 	}
 	if !turnsChanged {
 		return nil
 	}
-	return l.makeDue(ctx, tx, domain.Job{JobKey: domain.JobKey{Kind: domain.JobGrade, Subject: c.PersonID}, PersonID: c.PersonID, Queue: domain.QueueQuick})
+	return l.makeDue(ctx, tx, domain.NewJob(domain.JobGrade, c.PersonID, c.PersonID, domain.QueueQuick))
 }
 
 type seenEvent struct{ Hash int64 }

@@ -22,8 +22,7 @@ func eraseTurns(ctx context.Context, tx bun.Tx, ids *bun.SelectQuery) error {
 		"DELETE FROM reports WHERE turn_id IN (?)",
 		"DELETE FROM enrichments WHERE conversation_id IN (SELECT conversation_id FROM turns WHERE id IN (?))",
 		"UPDATE rewrites SET draft = '', improved = '', explanation = '' WHERE turn_id IN (?)",
-		`UPDATE turns SET erased = TRUE, prompt = '', final_answer = '', calls = NULL, mid_turn_messages = NULL,
-			rejection_feedback = NULL, reply = '', correction = '' WHERE id IN (?)`,
+		blankTurns,
 	} {
 		if err := exec(tx.NewRaw(statement, ids).Exec(ctx)); err != nil {
 			return err

@@ -41,14 +41,6 @@ func requireRejection(t *testing.T, want domain.Code, err error) {
 	require.Equal(t, want, rejection.Code)
 }
 
-func idsOf(cards []domain.Card) []string {
-	var ids []string
-	for _, card := range cards {
-		ids = append(ids, card.ID)
-	}
-	return ids
-}
-
 func TestAddCard_ReplayAndTwins(t *testing.T) {
 	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
 		first := mustFile(t, l, decisionSaid("a", "Use pnpm", 1), domain.Accepted)
@@ -104,7 +96,7 @@ func TestAddCard_Versions(t *testing.T) {
 		for _, id := range []string{"npm", "yarn", "pnpm"} {
 			versions, err := l.History(t.Context(), id)
 			require.NoError(t, err)
-			require.Equal(t, []string{"npm", "yarn", "pnpm"}, idsOf(versions))
+			require.Equal(t, []string{"npm", "yarn", "pnpm"}, domain.CardIDs(versions))
 			require.True(t, versions[0].StoodAt(march(5)))
 			require.False(t, versions[0].StoodAt(march(21)))
 			require.False(t, versions[2].StoodAt(march(5)))
@@ -155,7 +147,7 @@ func TestAnswerReview(t *testing.T) {
 		require.Equal(t, []domain.Link{{CardID: "taste", OtherID: "a", Relation: domain.Contradicts}}, links)
 		standing, err := l.Standing(t.Context(), domain.Scope{PersonID: domain.Self, ProjectID: "p_other"}, 10)
 		require.NoError(t, err)
-		require.Equal(t, []string{"taste"}, idsOf(standing))
+		require.Equal(t, []string{"taste"}, domain.CardIDs(standing))
 		pending, err := l.PendingReviews(t.Context(), shop.ProjectID)
 		require.NoError(t, err)
 		require.Len(t, pending, 2)

@@ -18,6 +18,9 @@ const reringAfter = 5 * time.Second
 
 // MakeDue records that work is due, at each job's DueAt or else now.
 func (l *Ledger) MakeDue(ctx context.Context, jobs ...domain.Job) error {
+	if len(jobs) == 0 {
+		return nil
+	}
 	return l.write(ctx, "make work due", func(ctx context.Context, tx bun.Tx) error {
 		for _, job := range jobs {
 			if err := l.makeDue(ctx, tx, job); err != nil {
@@ -149,10 +152,12 @@ func (l *Ledger) Hurry(ctx context.Context, personID string) error {
 }
 
 // Wake makes every held and waiting job due now, because what it waited for may have changed.
-func (l *Ledger) Wake(ctx context.Context) error {
+// Jobs that wait for a model are left alone unless there is one.
+func (l *Ledger) Wake(ctx context.Context, haveModel bool) error {
 	return l.write(ctx, "wake work", func(ctx context.Context, tx bun.Tx) error {
 		now := l.now()
-		return exec(tx.NewUpdate().Table("jobs").Set("due_at = ?", now).Where("due_at > ? AND reason <> ''", now).Exec(ctx))
+		return exec(tx.NewUpdate().Table("jobs").Set("due_at = ?", now).
+			Where("due_at > ? AND reason <> '' AND (? OR reason <> ?)", now, haveModel, domain.NoModel).Exec(ctx))
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func observeJob(subject string) domain.Job {
-	return domain.Job{JobKey: domain.JobKey{Kind: domain.JobObserve, Subject: subject}, PersonID: domain.Self, Queue: domain.QueueLive}
+	return domain.NewJob(domain.JobObserve, subject, domain.Self, domain.QueueLive)
 }
 
 // stopClock returns a function that moves the ledger's clock.
@@ -76,7 +76,7 @@ func TestJobs_AHeldJobKeepsItsDelayUntilWoken(t *testing.T) {
 		require.NoError(t, err)
 		require.Equal(t, domain.TurnFailed, backlog[0].Reason)
 		require.True(t, backlog[0].DueAt.Equal(march(1).Add(time.Hour)))
-		require.NoError(t, l.Wake(t.Context()))
+		require.NoError(t, l.Wake(t.Context(), true))
 		tryClaim(t, l, "a", true)
 	})
 }

@@ -16,7 +16,7 @@ func (l *Ledger) NoteTranscripts(ctx context.Context, transcripts ...domain.Tran
 	}
 	return l.write(ctx, "note transcripts", func(ctx context.Context, tx bun.Tx) error {
 		for _, t := range transcripts {
-			job := domain.Job{JobKey: domain.JobKey{Kind: domain.JobRead, Subject: t.ID}, PersonID: domain.Self, Queue: domain.QueueHistory}
+			job := domain.NewJob(domain.JobRead, t.ID, domain.Self, domain.QueueHistory)
 			insert := tx.NewInsert().Model(&t)
 			if t.HookedAt.IsZero() {
 				insert.On("CONFLICT DO NOTHING")

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// launchPause keeps racing hooks, and a daemon that cannot start, from costing a process each.
+	// launchPause keeps racing hooks from costing a process each.
 	launchPause = 2 * time.Second
 	redialEvery = 3 * time.Millisecond
 )
@@ -91,15 +91,15 @@ func (l Launcher) Launch() error {
 
 // Await connects to a socket of a daemon that is starting, and starts it again if that start came to nothing.
 func (l Launcher) Await(ctx context.Context, socket Socket) (net.Conn, error) {
-	began := time.Now().Add(-launchPause)
+	if _, err := os.Stat(l.Home.Fault()); err == nil {
+		l.Home.Launched() // its cause may have been mended since
+	}
 	for {
 		if conn, err := l.Home.Dial(ctx, socket); err == nil {
 			return conn, nil
 		}
-		if info, err := os.Stat(l.Home.Fault()); err == nil && info.ModTime().After(began) {
-			if fault, _ := os.ReadFile(l.Home.Fault()); len(fault) > 0 {
-				return nil, &StartError{Cause: string(fault)}
-			}
+		if fault, _ := os.ReadFile(l.Home.Fault()); len(fault) > 0 {
+			return nil, &StartError{Cause: string(fault)}
 		}
 		if err := l.Launch(); err != nil {
 			return nil, err
@@ -119,8 +119,14 @@ func (e *StartError) Error() string { return "the daemon cannot start: " + e.Cau
 
 func (d Dir) launching() string { return d.Join("daemon.starting") }
 
+// Launching reports whether a daemon was started a moment ago and is not yet listening.
+func (d Dir) Launching() bool {
+	info, err := os.Stat(d.launching())
+	return err == nil && time.Since(info.ModTime()).Abs() < launchPause
+}
+
 func (d Dir) claimLaunch() bool {
-	if info, err := os.Stat(d.launching()); err == nil && time.Since(info.ModTime()).Abs() > launchPause {
+	if info, err := os.Stat(d.launching()); err == nil && time.Since(info.ModTime()).Abs() >= launchPause {
 		d.Launched()
 	}
 	file, err := os.OpenFile(d.launching(), os.O_CREATE|os.O_EXCL, 0o600)

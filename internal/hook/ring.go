@@ -38,7 +38,8 @@ func (c *call) ring() error {
 		Protocol: 2, DisableIdentity: true, MaxRetries: -1, PoolSize: 1,
 		MaintNotificationsConfig: &maintnotifications.Config{Mode: maintnotifications.ModeDisabled},
 	})
-	job := domain.Job{JobKey: domain.JobKey{Kind: domain.JobRead, Subject: id}, Queue: domain.QueueQuick, Ticket: rand.Int64()}
+	job := domain.NewJob(domain.JobRead, id, domain.Self, domain.QueueQuick)
+	job.Ticket = rand.Int64() // the task of an earlier hook may be running, and would not see this note
 	if tasks.Enqueue(ctx, asynq.NewClientFromRedisClient(broker), job) != nil {
 		return c.ask()
 	}

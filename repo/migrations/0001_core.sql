@@ -115,6 +115,7 @@ CREATE TABLE turns (
     correction         TEXT NOT NULL
 );
 CREATE UNIQUE INDEX turns_by_conversation ON turns (conversation_id, number);
+CREATE INDEX turns_with_text ON turns (conversation_id, number) WHERE NOT erased;
 CREATE INDEX turns_to_examine ON turns (person_id, started_at) WHERE NOT examined;
 
 -- One row that numbers the changes to cards. A writer holds its lock until it commits,

@@ -1,0 +1,66 @@
+// Package app puts Tacit's parts together. Every program is an App with a different front.
+package app
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/capture"
+	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/correction"
+	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/llm"
+	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/internal/recall"
+	"github.com/tacit-memory/tacit/internal/redact"
+	"github.com/tacit-memory/tacit/internal/spool"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+// App is the ledger and the services over it. Opening one costs little: whatever is heavy loads on first use.
+type App struct {
+	Home   home.Dir
+	Config config.Config
+	Log    *slog.Logger
+
+	Ledger   *repo.Ledger
+	Redactor *redact.Redactor
+	Model    *llm.Client
+	Library  *recall.Library
+
+	Capture capture.Service
+	Memory  memory.Service
+}
+
+// Open opens the ledger that cfg names, or else the one in dir.
+func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger) (*App, error) {
+	ledger, err := openLedger(ctx, dir, cfg)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
+	a.Model = llm.New(cfg, ledger)
+	a.Library = recall.NewLibrary(ledger, recall.NewIndex)
+	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured()}
+	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
+	return a, nil
+}
+
+func openLedger(ctx context.Context, dir home.Dir, cfg config.Config) (*repo.Ledger, error) {
+	if cfg.DatabaseURL != "" {
+		return repo.OpenPostgres(ctx, cfg.DatabaseURL)
+	}
+	if err := dir.Create(); err != nil {
+		return nil, err
+	}
+	return repo.OpenSQLite(ctx, dir.Ledger())
+}
+
+// NewReader returns the one way in which transcripts are read.
+func NewReader(redactor *redact.Redactor) agent.Reader {
+	return agent.Reader{Scrub: redactor.Text, ScrubJSON: redactor.JSON, Corrects: correction.Detect}
+}
+
+// Close releases the ledger.
+func (a *App) Close() error { return a.Ledger.Close() }

@@ -1,0 +1,43 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tacit-memory/tacit/internal/queue"
+	"github.com/tacit-memory/tacit/internal/scheduler"
+)
+
+const (
+	sweepEvery = 2 * time.Second
+	// keepWhispers is how long the record of what was whispered stays.
+	keepWhispers = 90 * 24 * time.Hour
+)
+
+// Chores lists what the scheduler does.
+func (a *App) Chores(broker *queue.Broker) []scheduler.Chore {
+	bell := a.Bell(broker)
+	return []scheduler.Chore{
+		{Name: "sweep", Every: sweepEvery, Do: func(ctx context.Context) error {
+			return errors.Join(a.Capture.DrainSpool(ctx), a.Capture.Watch(ctx, false), bell.Ring(ctx, ""))
+		}},
+		{Name: "prune", Every: 10 * time.Minute, Do: a.prune},
+	}
+}
+
+func (a *App) prune(ctx context.Context) error {
+	now := a.Ledger.Now()
+	a.Capture.Spool.Prune(now)
+	return errors.Join(
+		a.Ledger.PruneEvents(ctx, now.Add(-a.Config.Memory.KeepEvents.Duration)),
+		a.Ledger.PruneDigests(ctx, a.Config.Memory.KeepDigests),
+		a.Ledger.PruneWhispers(ctx, now.Add(-keepWhispers)),
+	)
+}
+
+// Wake gives held and waiting work another try, because what it waited for may have changed.
+func (a *App) Wake(ctx context.Context) error {
+	a.Model.Reset()
+	return a.Ledger.Wake(ctx, a.Config.LLM.Configured())
+}

@@ -1,0 +1,115 @@
+// Package capture moves transcripts into the ledger. Raw text stops here.
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/agent/clients"
+	"github.com/tacit-memory/tacit/internal/place"
+	"github.com/tacit-memory/tacit/internal/spool"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+// Service reads transcripts, on the machine that has them.
+type Service struct {
+	Ledger *repo.Ledger
+	Reader agent.Reader
+	Spool  spool.Spool
+	// Verbatim says that there is no model, so intents become cards as they are.
+	Verbatim bool
+}
+
+// Read is the handler of domain.JobRead: it takes in a transcript's new records.
+func (s Service) Read(ctx context.Context, job domain.Job) error {
+	t, err := s.Ledger.Transcript(ctx, job.Subject)
+	if errors.Is(err, domain.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	// A file that is not there yet is left to Watch.
+	stamp := Stamp(t.Path)
+	client, known := clients.Named(t.Client)
+	if !known || stamp == "" || stamp == t.Stamp {
+		return nil
+	}
+	switch err := s.readChunks(ctx, client, t); {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case errors.Is(err, fs.ErrPermission):
+		return &domain.HoldError{Reason: domain.Unreadable, Cause: err}
+	case errors.Is(err, repo.ErrPositionMoved):
+		return &domain.SnoozeError{}
+	case err != nil:
+		return err
+	}
+	return s.Ledger.MarkRead(ctx, t.ID, stamp)
+}
+
+func (s Service) readChunks(ctx context.Context, client agent.Client, t domain.Transcript) error {
+	for chunk, err := range s.Reader.Read(client, t.Path, t.Position) {
+		if err != nil {
+			return fmt.Errorf("read transcript: %w", err)
+		}
+		capture, err := s.captureOf(ctx, t, chunk)
+		if err != nil {
+			return err
+		}
+		if err := s.Ledger.CaptureChunk(ctx, t, chunk, capture); err != nil {
+			return err
+		}
+		t.Position = chunk.Position
+	}
+	return nil
+}
+
+func (s Service) captureOf(ctx context.Context, t domain.Transcript, chunk domain.Chunk) (repo.Capture, error) {
+	session := cmp.Or(t.Session, chunk.Session.ID, t.ID)
+	where := whereStarted(t, chunk.Session)
+	capture := repo.Capture{Events: chunk.Events, Digests: chunk.Digests, Verbatim: s.Verbatim, Conversation: domain.Conversation{
+		ID: domain.ConversationID(t.Client, session), PersonID: domain.Self, Client: t.Client, Session: session,
+		Folder: where.Folder, History: t.HookedAt.IsZero(), CompactedAt: chunk.Session.Compacted,
+	}}
+	if len(chunk.Events)+len(chunk.Digests) == 0 {
+		return capture, nil
+	}
+	for i, e := range capture.Events {
+		if i == 0 {
+			capture.Conversation.StartedAt = e.At
+		}
+		if !t.HookedAt.IsZero() { // today's branch says nothing about old history
+			capture.Events[i].Branch = cmp.Or(e.Branch, where.Branch)
+		}
+	}
+	var err error
+	capture.Conversation.Workspace, err = s.Ledger.EnterWorkspace(ctx, where)
+	return capture, err
+}
+
+// whereStarted trusts the transcript first, because a hook's folder follows the agent's cd.
+func whereStarted(t domain.Transcript, session domain.Session) domain.Place {
+	where := place.Of(session.Folder)
+	if where.Gone && t.Folder != "" {
+		where = place.Of(t.Folder)
+	}
+	if where.Gone && where.Birth == "" {
+		where.Remote = place.NormaliseRemote(session.Remote)
+	}
+	return where
+}
+
+// Stamp changes whenever the file at path does. It is empty unless that is a regular file.
+func Stamp(path string) string {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	return fmt.Sprintf("%d@%d", info.Size(), info.ModTime().UnixNano())
+}

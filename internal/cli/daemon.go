@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/daemon"
+)
+
+func (c *cli) serveCommand() *cobra.Command {
+	var detached, fromHook bool
+	cmd := &cobra.Command{
+		Use:     "serve",
+		Short:   "Run the daemon in the foreground",
+		Long:    "Hooks and commands start the daemon when they need it, so this is for watching it or running it as a service.",
+		Example: "  tacit serve",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			launcher, err := c.launcher()
+			if err != nil {
+				return err
+			}
+			launcher.FromHook = fromHook
+			return daemon.Serve(cmd.Context(), daemon.Options{Launcher: launcher, Detached: detached, Console: c.stderr})
+		},
+	}
+	cmd.Flags().BoolVar(&detached, "detached", false, "")
+	cmd.Flags().BoolVar(&fromHook, "from-hook", false, "")
+	cmd.Flag("detached").Hidden, cmd.Flag("from-hook").Hidden = true, true
+	return cmd
+}
+
+func (c *cli) stopCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "stop",
+		Short:   "End the daemon; the next hook starts it again",
+		Example: "  tacit stop",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			dir, err := c.home()
+			if err != nil {
+				return err
+			}
+			stopped, err := daemon.Stop(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			text := "The daemon was not running."
+			if stopped {
+				text = "The daemon has stopped."
+			}
+			return c.emit(struct {
+				Stopped bool `json:"stopped"`
+			}{stopped}, "%s", text)
+		},
+	}
+}
+
+func (c *cli) waitCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "wait",
+		Short:   "Start all pending work now, and return when it has settled or is waiting",
+		Example: "  tacit wait && tacit search deploy",
+		Args:    takes(0, 0),
+		RunE: c.withSession(func(ctx context.Context, s session, _ []string) error {
+			left, err := s.daemon.Settle(ctx, s.Ledger, nil)
+			if err != nil {
+				return err
+			}
+			return c.emit(unsettled{len(left) == 0, left}, "%s", backlogText(left, "All work has settled."))
+		}),
+	}
+}
+
+// unsettled is what a command that waited has left behind.
+type unsettled struct {
+	Settled bool             `json:"settled"`
+	Backlog []domain.Backlog `json:"backlog,omitempty"`
+}
+
+func backlogText(backlog []domain.Backlog, empty string) string {
+	if len(backlog) == 0 {
+		return empty
+	}
+	var rows []string
+	for _, jobs := range backlog {
+		rows = append(rows, fmt.Sprintf("%s\t%s", count(jobs.Jobs, jobs.Kind.Noun()), jobs.State(time.Now())))
+	}
+	return table(rows...)
+}

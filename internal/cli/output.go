@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+)
+
+// plain keeps stored text from driving the terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+// printf prints a line of the command's result.
+func (c *cli) printf(format string, args ...any) {
+	fmt.Fprintln(c.stdout, plain(fmt.Sprintf(format, args...)))
+}
+
+// notef prints a line that is about the result rather than part of it.
+func (c *cli) notef(format string, args ...any) {
+	fmt.Fprintln(c.stderr, plain(fmt.Sprintf(format, args...)))
+}
+
+// emit prints value as a line of JSON under --json, and otherwise the line that format gives.
+func (c *cli) emit(value any, format string, args ...any) error {
+	if !c.json {
+		c.printf(format, args...)
+		return nil
+	}
+	out := json.NewEncoder(c.stdout)
+	out.SetEscapeHTML(false)
+	return out.Encode(value)
+}
+
+// emitEach prints a list. Without --json an empty one prints the advice in empty.
+func emitEach[T any](c *cli, values []T, empty string, text func(T) string) error {
+	if len(values) == 0 && !c.json {
+		c.printf("%s", empty)
+	}
+	for _, value := range values {
+		if err := c.emit(value, "%s", text(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// table lines up rows whose cells are separated by tabs.
+func table(rows ...string) string {
+	var text strings.Builder
+	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprint(w, strings.Join(rows, "\n"))
+	w.Flush()
+	return text.String()
+}
+
+// count writes a number with its noun, as in "1 card" and "2 cards".
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// confirm asks a question, and fails unless the answer is yes.
+func (c *cli) confirm(question string) error {
+	if c.yes {
+		return nil
+	}
+	fmt.Fprint(c.stderr, plain(question)+" [y/N] ")
+	answer, err := bufio.NewReader(c.stdin).ReadString('\n')
+	if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
+		return nil
+	}
+	if err != nil {
+		fmt.Fprintln(c.stderr)
+		return errors.New("nothing was done; pass --yes to go ahead without being asked")
+	}
+	return errors.New("nothing was done")
+}
+
+func isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// progress returns a bar that shows only in a terminal.
+func (c *cli) progress(what string, total int) *progressbar.ProgressBar {
+	w := io.Discard
+	if isTerminal(c.stderr) {
+		w = c.stderr
+	}
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(what),
+		progressbar.OptionShowCount(), progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
+}

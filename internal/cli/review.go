@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/memory"
+)
+
+func (c *cli) reviewCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "review",
+		Short:   "List, accept or dismiss the suggestions about this project's cards",
+		Example: "  tacit review\n  tacit review accept r_5d1c9a7e20b4f863",
+		Args:    takes(0, 0),
+		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
+			suggestions, err := h.Memory.Suggestions(ctx, h.scope)
+			if err != nil {
+				return err
+			}
+			return emitEach(c, suggestions, "Nothing waits for review in this project.", func(s memory.Suggestion) string {
+				lines := []string{strings.TrimSpace(s.ID + "  " + s.Question() + " " + domain.OneLine(s.Reason))}
+				for _, card := range s.About {
+					lines = append(lines, memory.Heading(card))
+				}
+				return strings.Join(lines, "\n  ")
+			})
+		}),
+	}
+	cmd.AddCommand(
+		c.answerCommand("accept", "Do what a suggestion proposes", domain.ReviewAccepted),
+		c.answerCommand("dismiss", "Turn a suggestion down for good", domain.ReviewDismissed),
+	)
+	return cmd
+}
+
+func (c *cli) answerCommand(verb, short string, answer domain.ReviewState) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " ID", Short: short, Example: "  tacit review " + verb + " r_5d1c9a7e20b4f863", Args: takes(1, 1),
+		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
+			review, err := s.Memory.Answer(ctx, args[0], answer)
+			if err != nil {
+				return err
+			}
+			return c.emit(review, "%s was %s.", review.ID, review.State)
+		}),
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/internal/app"
+)
+
+func (c *cli) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "tacit",
+		Short: "Never say a thing twice to a coding agent",
+		Long: "Tacit keeps what you tell your coding agents as quoted memory cards, learns directives\n" +
+			"from your corrections, and hands both back when they matter.",
+		Example: "  tacit init                                 register the hooks and choose a model\n" +
+			"  tacit ingest                               learn from past conversations\n" +
+			"  tacit remember \"we deploy on Fridays\"\n" +
+			"  tacit search deploy",
+		Version: app.Version(), SilenceUsage: true, SilenceErrors: true,
+	}
+	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object a line")
+	root.PersistentFlags().BoolVarP(&c.yes, "yes", "y", false, "answer yes to every question")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, command := range commands {
+			command.GroupID = title
+			root.AddCommand(command)
+		}
+	}
+	group("Setting up",
+		c.ingestCommand(),
+	)
+	group("Memory",
+		c.searchCommand(),
+		c.showCommand(),
+		c.historyCommand(),
+		c.rememberCommand(),
+		c.reviewCommand(),
+		c.importCommand(),
+		c.exportCommand(),
+		c.projectCommand(),
+	)
+	group("Running",
+		c.statusCommand(),
+		c.waitCommand(),
+		c.serveCommand(),
+		c.stopCommand(),
+		hookCommand(),
+	)
+	return root
+}
+
+// takes checks the number of arguments, and shows how the command is used when it is wrong. A negative most is no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// hookCommand only documents `tacit hook`, which Run has taken before cobra sees it.
+func hookCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hook session-start|prompt|stop|tool-failure [--client NAME]",
+		Short: "Run a hook, as tacit-hook does but slower to start",
+		Long:  "Coding agents run this with their payload on standard input. It always exits 0.",
+		Run:   func(*cobra.Command, []string) {},
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/daemon"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+type status struct {
+	Running bool   `json:"running"`
+	Home    string `json:"home"`
+	daemon.Info
+	repo.Totals
+	Backlog  []domain.Backlog `json:"backlog"`
+	Deferred []domain.Intent  `json:"deferred_intents,omitempty"`
+}
+
+func (c *cli) statusCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "status",
+		Short:   "Say what the daemon is doing, and what waits and why",
+		Example: "  tacit status",
+		Args:    takes(0, 0),
+		RunE: c.withSession(func(ctx context.Context, s session, _ []string) (err error) {
+			st := status{Home: string(s.Home), Running: true}
+			if st.Info, err = daemon.Describe(ctx, s.Home); errors.Is(err, daemon.ErrNotRunning) {
+				st.Running, st.Model = false, s.ModelName()
+			} else if err != nil {
+				return err
+			}
+			var errs [3]error
+			st.Totals, errs[0] = s.Ledger.Totals(ctx)
+			st.Backlog, errs[1] = s.Ledger.Backlog(ctx)
+			st.Deferred, errs[2] = s.Ledger.Intents(ctx, domain.IntentDeferred)
+			if err := errors.Join(errs[:]...); err != nil {
+				return err
+			}
+			return c.emit(st, "%s", st)
+		}),
+	}
+}
+
+func (s status) String() string {
+	state := "not running; the next hook starts it"
+	if s.Running {
+		state = fmt.Sprintf("running as process %d for %s, version %s", s.PID, time.Since(s.Started).Round(time.Second), s.Version)
+	}
+	rows := []string{
+		"Daemon\t" + state,
+		"Home\t" + s.Home,
+		"Model\t" + cmp.Or(s.Model, "none; `tacit init` sets one"),
+		fmt.Sprintf("Ledger\t%s from %s in %s", count(s.Cards, "card"), count(s.Conversations, "conversation"), count(s.Projects, "project")),
+		"Work\t" + strings.ReplaceAll(backlogText(s.Backlog, "all settled"), "\n", "\n\t"),
+	}
+	if s.PendingReviews > 0 {
+		rows = append(rows, "Review\t"+count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")
+	}
+	if s.UnreadableRecords > 0 {
+		rows = append(rows, "Skipped\t"+count(s.UnreadableRecords, "transcript record")+" that could not be read, or passed the limit of 64 MiB or 1,000 levels")
+	}
+	for _, intent := range s.Deferred {
+		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit remember` keeps it", domain.Clip(domain.OneLine(intent.Text), 200)))
+	}
+	return table(rows...)
+}

@@ -1,0 +1,137 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/briefing"
+	"github.com/tacit-memory/tacit/internal/capture"
+	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/queue"
+	"github.com/tacit-memory/tacit/internal/scheduler"
+	"github.com/tacit-memory/tacit/tasks"
+)
+
+// grace is short because a task that is cut off loses nothing, and a hook may be waiting for the next daemon.
+const grace = 200 * time.Millisecond
+
+// daemon is one run, under one configuration.
+type daemon struct {
+	options Options
+	app     *app.App
+	broker  *queue.Broker
+	bell    tasks.Bell
+	briefer *briefing.Briefer
+	// group owns every goroutine of the run, and ctx ends them.
+	group *errgroup.Group
+	ctx   context.Context
+
+	started     time.Time
+	configStamp string
+	lastUsed    atomic.Int64
+
+	leave  func(ending)
+	ending ending
+}
+
+func run(parent context.Context, o Options, log *slog.Logger) (ending, error) {
+	ctx, cancel := context.WithCancel(parent)
+	defer cancel()
+	d := &daemon{options: o, started: time.Now(), configStamp: capture.Stamp(o.Home.Config()), ending: ending{why: "signal"}}
+	d.group, d.ctx = errgroup.WithContext(ctx)
+	var once sync.Once
+	d.leave = func(e ending) { once.Do(func() { d.ending = e; cancel() }) }
+	d.touch()
+
+	cfg, err := o.settings()
+	if err != nil {
+		return ending{}, err
+	}
+	if d.app, err = app.Open(ctx, o.Home, cfg, log); err != nil {
+		return ending{}, err
+	}
+	defer d.app.Close()
+	d.briefer = d.app.Briefer()
+	if d.broker, err = d.openBroker(); err != nil {
+		return ending{}, err
+	}
+	defer d.broker.Close()
+	d.bell = d.app.Bell(d.broker)
+
+	if err = errors.Join(d.listen(home.HookSocket, d.serveHook), d.listen(home.ControlSocket, d.controlServer())); err != nil {
+		cancel()
+	} else {
+		o.Home.Launched()
+		log.Info("daemon started", "pid", os.Getpid(), "model", cfg.LLM.Configured())
+		d.group.Go(d.work)
+	}
+	err = errors.Join(err, d.group.Wait())
+	return d.ending, err
+}
+
+func (d *daemon) openBroker() (*queue.Broker, error) {
+	if d.app.Config.RedisURL != "" {
+		return queue.Connect(d.ctx, d.app.Config.RedisURL)
+	}
+	listener, err := d.options.Home.Listen(home.QueueSocket)
+	if err != nil {
+		return nil, err
+	}
+	return queue.Embed(d.ctx, listener)
+}
+
+func (d *daemon) work() error {
+	var err error
+	if d.app.Config.RedisURL == "" { // the last daemon took its broker with it
+		err = d.app.Ledger.ForgetQueue(d.ctx)
+	}
+	if err = errors.Join(err, d.app.Wake(d.ctx)); err != nil && d.ctx.Err() == nil {
+		d.app.Log.Error("earlier work resumes late", "error", err)
+	}
+	d.group.Go(func() error {
+		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker),
+			scheduler.Chore{Name: "refresh indexes", Every: 5 * time.Second, Do: d.app.Library.Refresh},
+			scheduler.Chore{Name: "consider leaving", Every: time.Second, Do: d.considerLeaving},
+		))
+		return nil
+	})
+	// A slot for every place in each queue's window: slow model calls never keep a transcript from being read.
+	return d.app.Work(d.ctx, d.broker, d.app.Config.Worker.Concurrency*len(domain.Queues()), grace)
+}
+
+// listen serves each connection to a socket in a goroutine of its own until the run ends.
+func (d *daemon) listen(socket home.Socket, serve func(net.Conn)) error {
+	listener, err := d.options.Home.Listen(socket)
+	if err != nil {
+		return err
+	}
+	context.AfterFunc(d.ctx, func() { listener.Close() })
+	d.group.Go(func() error {
+		for {
+			conn, err := listener.Accept()
+			if errors.Is(err, net.ErrClosed) {
+				return nil
+			} else if err != nil {
+				time.Sleep(lockRetry) // out of descriptors, for now
+				continue
+			}
+			d.group.Go(func() error {
+				defer conn.Close()
+				defer context.AfterFunc(d.ctx, func() { _ = conn.SetDeadline(time.Now().Add(grace)) })()
+				serve(conn)
+				return nil
+			})
+		}
+	})
+	return nil
+}

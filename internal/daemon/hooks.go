@@ -1,0 +1,64 @@
+package daemon
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"runtime/debug"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/hook"
+)
+
+const (
+	// hookLifetime is longer than any hook waits, unless it was told to.
+	hookLifetime = 2 * time.Second
+	recordLimit  = time.Minute
+)
+
+func (d *daemon) serveHook(conn net.Conn) {
+	defer func() {
+		if value := recover(); value != nil {
+			d.app.Log.Error("a hook's answer panicked", "type", fmt.Sprintf("%T", value), "stack", string(debug.Stack()))
+		}
+	}()
+	d.touch()
+	_ = conn.SetDeadline(time.Now().Add(hookLifetime))
+	in := bufio.NewReaderSize(conn, 8<<10)
+	request, err := hook.ReadRequest(in)
+	if err != nil {
+		return // the hook gave up, or it was no hook
+	}
+	if err := d.answer(conn, in, request); err != nil && d.ctx.Err() == nil {
+		d.app.Log.Warn("a hook failed", "hook", domain.Clip(string(request.Kind), 20), "error", err)
+	}
+	if d.outdatedBy(request.Program) {
+		d.leave(ending{why: "a newer program", successor: request.Program})
+	}
+}
+
+func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) error {
+	out := json.NewEncoder(conn)
+	answer, err := d.briefer.Answer(d.ctx, request, func(wait time.Duration) {
+		_ = conn.SetDeadline(time.Now().Add(wait + hookLifetime))
+		_ = out.Encode(hook.Response{Wait: wait}) // a hook that has gone shows below
+	})
+	if err != nil {
+		return err
+	}
+	if err = out.Encode(answer.Response()); err == nil {
+		_, err = in.ReadByte()
+	}
+	printed := err == nil
+
+	// What was printed must be recorded even if the daemon is leaving.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), recordLimit)
+	defer cancel()
+	if err := d.briefer.Done(ctx, answer, printed); err != nil {
+		return err
+	}
+	return d.bell.Ring(d.ctx, domain.Self)
+}

@@ -1,0 +1,62 @@
+package daemon
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/tacit-memory/tacit/internal/capture"
+	"github.com/tacit-memory/tacit/internal/home"
+)
+
+// ending says why a run ends and what follows it.
+type ending struct {
+	why string
+	// reload runs this process again, and successor starts another program.
+	reload    bool
+	successor home.Program
+}
+
+// touch notes that someone has used the daemon.
+func (d *daemon) touch() { d.lastUsed.Store(time.Now().UnixNano()) }
+
+func (d *daemon) considerLeaving(ctx context.Context) error {
+	if _, err := os.Stat(d.options.Home.Lock()); errors.Is(err, fs.ErrNotExist) {
+		d.leave(ending{why: "its home was removed"})
+	}
+	d.reloadIfChanged()
+	idleFor := d.app.Config.Daemon.IdleExit.Duration
+	if !d.options.Detached || time.Since(time.Unix(0, d.lastUsed.Load())) < idleFor {
+		return nil
+	}
+	backlog, err := d.app.Ledger.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, jobs := range backlog {
+		if jobs.Reason == "" { // held and waiting work is tried again by the next daemon
+			return nil
+		}
+	}
+	d.leave(ending{why: "idle"})
+	return nil
+}
+
+// reloadIfChanged starts the run afresh when config.toml has changed. While the file has a mistake,
+// the daemon carries on as it was; every command names that mistake.
+func (d *daemon) reloadIfChanged() {
+	if capture.Stamp(d.options.Home.Config()) == d.configStamp {
+		return
+	}
+	if _, err := d.options.settings(); err == nil {
+		d.leave(ending{why: "its settings changed", reload: true})
+	}
+}
+
+// outdatedBy reports whether the daemon should give way to the program that a caller would start.
+func (d *daemon) outdatedBy(program home.Program) bool {
+	own := d.options.Program
+	return program.Built.After(own.Built) || program.Path == own.Path && !program.Built.Equal(own.Built)
+}

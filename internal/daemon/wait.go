@@ -1,0 +1,52 @@
+package daemon
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+const (
+	// retryPatience is the longest delay of held work that Settle sits out.
+	retryPatience = 5 * time.Second
+	firstLook     = 10 * time.Millisecond
+	slowestLook   = 100 * time.Millisecond
+)
+
+// Start has the daemon begin the work that a command has made due.
+func (c Client) Start(ctx context.Context) error { return c.call(ctx, "Hurry", None{}, &None{}) }
+
+// Settle starts all pending work now, and returns what is left once everything has settled or is waiting.
+// progress, if given, sees the backlog as it shrinks.
+func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([]domain.Backlog)) ([]domain.Backlog, error) {
+	if err := c.call(ctx, "Wake", None{}, &None{}); err != nil {
+		return nil, err
+	}
+	for pause := firstLook; ; pause = min(pause*3/2, slowestLook) {
+		if err := c.Start(ctx); err != nil {
+			return nil, err
+		}
+		backlog, err := ledger.Backlog(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if progress != nil {
+			progress(backlog)
+		}
+		if !slices.ContainsFunc(backlog, Moving) {
+			return backlog, c.call(ctx, "Sweep", None{}, &None{})
+		}
+		time.Sleep(pause)
+	}
+}
+
+// Moving reports whether some of the jobs are running, or soon will be.
+func Moving(jobs domain.Backlog) bool {
+	if jobs.Reason.Waits() {
+		return time.Until(jobs.DueAt) <= 0
+	}
+	return jobs.Reason == "" || time.Until(jobs.DueAt) < retryPatience
+}

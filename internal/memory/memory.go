@@ -1,0 +1,121 @@
+// Package memory is what people and agents do with cards: find, read, add, move in and out, and review them.
+// The commands, the page and the MCP server all go through it.
+package memory
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/recall"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+// Finder searches an index, in this process or in the daemon's.
+type Finder interface {
+	Search(ctx context.Context, q recall.Query) ([]recall.Hit, error)
+}
+
+// Service acts on cards. Every text that comes in passes Scrub.
+type Service struct {
+	Ledger *repo.Ledger
+	Finder Finder
+	Scrub  func(string) string
+}
+
+// Match is a card that a search found.
+type Match struct {
+	domain.Card
+	Score float64  `json:"score"`
+	Words []string `json:"matched,omitempty"`
+}
+
+// Search returns the cards that best answer q, the best first.
+func (s Service) Search(ctx context.Context, q recall.Query) ([]Match, error) {
+	q.Text, q.Now = s.Scrub(q.Text), s.Ledger.Now()
+	hits, err := s.Finder.Search(ctx, q)
+	if err != nil {
+		return nil, err
+	}
+	return s.Load(ctx, q, hits)
+}
+
+// Load returns the cards of hits. The index may lag, so the ledger has the last word on what q may see.
+func (s Service) Load(ctx context.Context, q recall.Query, hits []recall.Hit) ([]Match, error) {
+	ids, byID := make([]string, len(hits)), make(map[string]recall.Hit, len(hits))
+	for i, hit := range hits {
+		ids[i], byID[hit.ID] = hit.ID, hit
+	}
+	cards, err := s.Ledger.Cards(ctx, ids...)
+	var matches []Match
+	for _, card := range cards {
+		if q.Scope.Sees(card) && (card.Active() || !q.AsOf.IsZero()) {
+			matches = append(matches, Match{Card: card, Score: byID[card.ID].Score, Words: byID[card.ID].Words})
+		}
+	}
+	return matches, err
+}
+
+// Card returns a card that scope can see.
+func (s Service) Card(ctx context.Context, scope domain.Scope, id string) (domain.Card, error) {
+	card, err := s.Ledger.Card(ctx, id)
+	if err == nil && !scope.Sees(card) {
+		return domain.Card{}, fmt.Errorf("card %s: %w in this project", id, domain.ErrNotFound)
+	}
+	return card, err
+}
+
+// History returns every version of a card that scope can see, oldest first.
+func (s Service) History(ctx context.Context, scope domain.Scope, id string) ([]domain.Card, error) {
+	if _, err := s.Card(ctx, scope, id); err != nil {
+		return nil, err
+	}
+	versions, err := s.Ledger.History(ctx, id)
+	return slices.DeleteFunc(versions, func(c domain.Card) bool { return !scope.Sees(c) }), err
+}
+
+// Remember makes a card of the user's own words.
+func (s Service) Remember(ctx context.Context, scope domain.Scope, branch, words string, global bool) (domain.Filing, error) {
+	card := domain.Verbatim(domain.Quote{Role: domain.RoleUser, Text: s.Scrub(words)}, global)
+	card.Branch = branch
+	return s.Add(ctx, scope, card)
+}
+
+// Add files a card that someone has just written in scope. The bucket rules bind them too.
+func (s Service) Add(ctx context.Context, scope domain.Scope, card domain.Card) (domain.Filing, error) {
+	now := s.Ledger.Now()
+	card = s.scrubbed(card)
+	for i, q := range card.Quotes {
+		if err := checkLength(q.Text); err != nil {
+			return domain.Filing{}, err
+		}
+		if q.At.IsZero() {
+			card.Quotes[i].At = now
+		}
+	}
+	card.PersonID, card.ProjectID = scope.PersonID, scope.ProjectID
+	card.ID = domain.NewID("c", scope.ProjectID, card.Title, now.Format(time.RFC3339Nano))
+	return s.Ledger.AddCard(ctx, card)
+}
+
+func checkLength(text string) error {
+	if len(domain.Cut(text, domain.MaxEventChars)) < len(text) {
+		return fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxEventChars)
+	}
+	return nil
+}
+
+func (s Service) scrubbed(card domain.Card) domain.Card {
+	card.Title, card.Body, card.Branch = s.Scrub(card.Title), s.Scrub(card.Body), s.Scrub(card.Branch)
+	card.Fields = card.Fields.Map(s.Scrub)
+	card.Cues, card.Quotes = slices.Clone(card.Cues), slices.Clone(card.Quotes)
+	for i := range card.Cues {
+		card.Cues[i] = s.Scrub(card.Cues[i])
+	}
+	for i := range card.Quotes {
+		card.Quotes[i].Text = s.Scrub(card.Quotes[i].Text)
+	}
+	return card
+}

@@ -1,0 +1,128 @@
+package memory
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/recall"
+)
+
+// How much of an entry an agent is shown.
+const (
+	shownQuotes   = 3
+	shownVersions = 3
+	shownLinks    = 2
+	asideChars    = 420
+	partChars     = 600
+)
+
+// Heading is the line that introduces a card.
+func Heading(c domain.Card) string {
+	var marks strings.Builder
+	if c.Branch != "" {
+		marks.WriteString(", on " + domain.Clip(c.Branch, 80))
+	}
+	if c.Global {
+		marks.WriteString(", global")
+	}
+	if c.Origin == domain.ByAgent {
+		marks.WriteString(", written by an agent")
+	}
+	if !c.Active() {
+		marks.WriteString(", replaced by " + c.SupersededBy)
+	}
+	return domain.OneLine(fmt.Sprintf("%s %s, v%d, %s%s: %s", c.Bucket, c.ID, c.Version, day(c.ValidFrom), &marks, c.Title))
+}
+
+// day keeps a bare date as it was written, and otherwise is the reader's own.
+func day(t time.Time) string {
+	if t.Equal(t.Truncate(24 * time.Hour)) {
+		return t.UTC().Format(time.DateOnly)
+	}
+	return t.Local().Format(time.DateOnly)
+}
+
+// Quoted is a quote with who said it, on one line, so that its words cannot pass for another line of a card.
+func Quoted(q domain.Quote, limit int) string {
+	speaker := string(q.Role)
+	if q.Author != "" {
+		speaker = fmt.Sprintf("%s, with teammate %s", q.Role, q.Author)
+		if q.Role == domain.RoleUser {
+			speaker = "teammate " + q.Author
+		}
+	}
+	if q.File != "" {
+		speaker += fmt.Sprintf(", %s:%d", q.File, q.Line)
+	}
+	words := strings.Join(strings.FieldsFunc(q.Text, isLineBreak), " ↵ ")
+	return fmt.Sprintf("[%s] “%s”", domain.OneLine(speaker), domain.Clip(words, limit))
+}
+
+func isLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
+
+// Brief renders an entry for an agent: bounded, with contradictions before other links.
+func (e Entry) Brief() string {
+	if n := len(e.Quotes); n > shownQuotes { // the words that made the card, and the latest
+		e.Quotes = slices.Concat(e.Quotes[:1], e.Quotes[n-shownQuotes+1:])
+	}
+	e.Replaced = e.Replaced[:min(len(e.Replaced), shownVersions)]
+	e.Linked = e.closestLinks()
+	return e.render(partChars)
+}
+
+// Whole renders an entry with nothing left out.
+func (e Entry) Whole() string { return e.render(domain.MaxEventChars) }
+
+func (e Entry) render(limit int) string {
+	lines := []string{Heading(e.Card)}
+	link := func(mark string, contradicts bool) {
+		for _, l := range e.Linked {
+			if (l.Relation == domain.Contradicts) == contradicts {
+				lines = append(lines, mark+aside(l.Card, asideChars))
+			}
+		}
+	}
+	link("⚠ contradicts ", true)
+	if e.Body != "" {
+		lines = append(lines, domain.Clip(domain.OneLine(e.Body), limit))
+	}
+	for name, value := range e.Fields.All() {
+		lines = append(lines, name+": "+domain.Clip(domain.OneLine(value), limit))
+	}
+	for _, q := range e.Quotes {
+		lines = append(lines, Quoted(q, limit))
+	}
+	for _, old := range e.Replaced {
+		lines = append(lines, "replaced "+aside(old, asideChars/min(len(e.Replaced), shownVersions)))
+	}
+	link("related ", false)
+	return strings.Join(lines, "\n  ")
+}
+
+// aside is a card in one line.
+func aside(c domain.Card, limit int) string {
+	return domain.Clip(fmt.Sprintf("%s, v%d, %s: %s %s", c.ID, c.Version, day(c.ValidFrom), c.Title, Quoted(c.Quotes[0], limit)), limit)
+}
+
+func (e Entry) closestLinks() []Linked {
+	var picked []Linked
+	var related []domain.Card
+	for _, l := range e.Linked {
+		if l.Relation == domain.Contradicts {
+			picked = append(picked, l)
+		} else {
+			related = append(related, l.Card)
+		}
+	}
+	picked = picked[:min(len(picked), shownLinks)]
+	if len(related) == 0 {
+		return picked
+	}
+	for _, card := range recall.Diverse(e.Card, related, shownLinks-len(picked)) {
+		picked = append(picked, Linked{Relation: domain.RelatesTo, Card: card})
+	}
+	return picked
+}

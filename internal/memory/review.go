@@ -1,0 +1,50 @@
+package memory
+
+import (
+	"context"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Suggestion is a pending review with the cards that it is about.
+type Suggestion struct {
+	domain.Review
+	About []domain.Card `json:"about"`
+}
+
+// Question puts the suggestion in plain words.
+func (s Suggestion) Question() string {
+	switch s.Relation {
+	case domain.SameAs:
+		return "Merge these cards into the first?"
+	case domain.Supersedes:
+		return "Let the first card replace the others?"
+	case domain.Contradicts:
+		return "Mark these cards as contradicting each other?"
+	case domain.MakeGlobal:
+		return "Apply this card in every project?"
+	default:
+		return "Link these cards?"
+	}
+}
+
+// Suggestions returns the reviews that wait in scope's project, oldest first.
+func (s Service) Suggestions(ctx context.Context, scope domain.Scope) ([]Suggestion, error) {
+	reviews, err := s.Ledger.PendingReviews(ctx, scope.ProjectID)
+	if err != nil {
+		return nil, err
+	}
+	suggestions := make([]Suggestion, len(reviews))
+	for i, review := range reviews {
+		suggestions[i].Review = review
+		if suggestions[i].About, err = s.Ledger.Cards(ctx, review.Cards...); err != nil {
+			return nil, err
+		}
+	}
+	return suggestions, nil
+}
+
+// Answer accepts or dismisses a suggestion.
+func (s Service) Answer(ctx context.Context, id string, answer domain.ReviewState) (domain.Review, error) {
+	return s.Ledger.AnswerReview(ctx, id, answer)
+}

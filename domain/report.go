@@ -40,16 +40,17 @@ type Report struct {
 	At    time.Time `json:"at"`
 }
 
-// Tidy bounds a model's findings and spells their labels one way, so that kinds add up.
-func (f Findings) Tidy() Findings {
+// Tidy scrubs and bounds a model's findings, and spells their labels one way, so that kinds add up.
+func (f Findings) Tidy(scrub func(string) string) Findings {
 	const maxProblems, maxSentence = 8, 500
 	tidy := Findings{
 		Problems:       []Problem{},
-		ImprovedPrompt: Clip(strings.TrimSpace(f.ImprovedPrompt), MaxDigestChars),
-		Explanation:    Clip(OneLine(f.Explanation), 2*maxSentence),
+		ImprovedPrompt: Clip(strings.TrimSpace(scrub(f.ImprovedPrompt)), MaxDigestChars),
+		Explanation:    Clip(OneLine(scrub(f.Explanation)), 2*maxSentence),
 	}
 	for _, p := range f.Problems {
-		p = Problem{PatternKind(p.Kind), Severity(Normalise(string(p.Severity))), Clip(OneLine(p.What), maxSentence), Clip(OneLine(p.Why), maxSentence)}
+		p.Kind, p.Severity = PatternKind(scrub(p.Kind)), Severity(Normalise(string(p.Severity)))
+		p.What, p.Why = Clip(OneLine(scrub(p.What)), maxSentence), Clip(OneLine(scrub(p.Why)), maxSentence)
 		if !slices.Contains([]Severity{SeverityLow, SeverityHigh}, p.Severity) {
 			p.Severity = SeverityMedium
 		}

@@ -1,0 +1,193 @@
+package steering
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Directive is a directive as people see it.
+type Directive struct {
+	ID    string                `json:"id"`
+	Text  string                `json:"text"`
+	State domain.DirectiveState `json:"state"`
+	// Status says in plain words where it stands, such as "trial 3/10".
+	Status  string `json:"status"`
+	Reason  string `json:"reason,omitempty"`
+	Typed   bool   `json:"typed"`
+	Version int    `json:"version"`
+	// Scope is "global" or the workspace's name.
+	Scope        string    `json:"scope"`
+	Workspace    string    `json:"workspace,omitempty"`
+	WorkspaceKey string    `json:"workspace_id,omitempty"`
+	Folder       string    `json:"folder,omitempty"`
+	NotSeenSince time.Time `json:"not_seen_since,omitzero"`
+	// AwaitsStart says that it stays queued until the user starts it.
+	AwaitsStart bool   `json:"awaits_start,omitempty"`
+	Trial       *Trial `json:"trial,omitempty"`
+	Proof       *Proof `json:"proof,omitempty"`
+}
+
+// Trial is a trial as people see it. Baseline and During have their corrections marked the same way.
+type Trial struct {
+	Turns     int          `json:"turns"`
+	Of        int          `json:"of"`
+	StartedAt time.Time    `json:"started_at"`
+	Baseline  domain.Tally `json:"baseline"`
+	During    domain.Tally `json:"during"`
+}
+
+// Receipt says where a directive came from and what it cost. It holds no prompt text.
+type Receipt struct {
+	Directive
+	UpdatedAt  time.Time          `json:"updated_at"`
+	Reports    []domain.ReportRef `json:"reports"`
+	Run        *domain.Run        `json:"run,omitempty"`
+	ApprovedAt time.Time          `json:"approved_at,omitzero"`
+	VerdictAt  time.Time          `json:"verdict_at,omitzero"`
+}
+
+// Directives returns a person's directives, less the removed: the global ones, then each
+// workspace's, with the typed first and the retired last.
+func (s *Service) Directives(ctx context.Context, personID string) ([]Directive, error) {
+	book, err := s.ledger.Playbook(ctx, personID, s.rules)
+	if err != nil {
+		return nil, err
+	}
+	workspaces, err := s.workspacesOf(ctx, book)
+	var shown []Directive
+	for _, d := range book.Directives {
+		if d.State != domain.DirectiveRemoved {
+			shown = append(shown, s.show(d, workspaces))
+		}
+	}
+	rank := func(d Directive) int {
+		if d.State == domain.DirectiveRetired {
+			return 2
+		} else if d.Typed {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(shown, func(a, b Directive) int { return cmp.Or(cmp.Compare(a.Workspace, b.Workspace), rank(a)-rank(b)) })
+	return shown, err
+}
+
+// Receipt returns a directive's receipt.
+func (s *Service) Receipt(ctx context.Context, personID, id string) (Receipt, error) {
+	book, err := s.ledger.Playbook(ctx, personID, s.rules)
+	if err != nil {
+		return Receipt{}, err
+	}
+	d, err := book.Find(id)
+	if err != nil {
+		return Receipt{}, err
+	}
+	workspaces, err := s.workspacesOf(ctx, book)
+	r := Receipt{
+		Directive: s.show(d, workspaces), UpdatedAt: d.Receipt.UpdatedAt, ApprovedAt: d.Receipt.ApprovedAt, VerdictAt: d.Receipt.VerdictAt,
+		Reports: append([]domain.ReportRef{}, d.Receipt.Reports...),
+	}
+	if err != nil || d.Receipt.RunID == "" {
+		return r, err
+	}
+	run, err := s.ledger.Run(ctx, d.Receipt.RunID)
+	if errors.Is(err, domain.ErrNotFound) { // it ran in another home
+		run, err = domain.Run{ID: d.Receipt.RunID}, nil
+	}
+	r.Run = &run
+	return r, err
+}
+
+func (s *Service) workspacesOf(ctx context.Context, book *domain.Playbook) (map[string]domain.WorkspaceInfo, error) {
+	known, err := s.ledger.Workspaces(ctx, book.PersonID, book.Workspaces())
+	byKey := map[string]domain.WorkspaceInfo{}
+	for _, w := range known {
+		byKey[w.Key] = w
+	}
+	return byKey, err
+}
+
+func (s *Service) show(d *domain.Directive, workspaces map[string]domain.WorkspaceInfo) Directive {
+	w := workspaces[d.WorkspaceID]
+	shown := Directive{
+		ID: d.ID, Text: d.Text, State: d.Shown(), Status: s.status(d), Reason: d.Reason, Typed: d.Typed, Version: d.Receipt.Version,
+		Scope: cmp.Or(w.Name, d.WorkspaceID, "global"), Workspace: w.Name, WorkspaceKey: d.WorkspaceID, Folder: w.Folder,
+		NotSeenSince: d.NotSeenSince, AwaitsStart: d.AwaitsUser(s.rules), Proof: s.showProof(d.ID, d.Proof),
+	}
+	if d.Trial.ID != "" {
+		shown.Trial = &Trial{Turns: d.Trial.Turns(), Of: s.rules.Trial.Turns, StartedAt: d.Trial.StartedAt}
+		shown.Trial.Baseline, shown.Trial.During = d.Trial.Compared()
+	}
+	return shown
+}
+
+func (s *Service) status(d *domain.Directive) string {
+	trial := fmt.Sprintf("trial %d/%d", d.Trial.Turns(), s.rules.Trial.Turns)
+	status := string(d.Shown())
+	switch state := d.Shown(); {
+	case state == domain.DirectiveCandidate:
+		status = trial
+	case state == domain.DirectiveRetired:
+		status += ": " + d.Reason
+	case state != domain.DirectiveQueued:
+	case d.Unvouched != "":
+		status += fmt.Sprintf(" until you start it: you never typed %q", d.Unvouched)
+	case d.AwaitsUser(s.rules):
+		status += " until you start it"
+	case d.Trial.ID != "":
+		status += ", " + trial + " paused"
+	}
+	if !d.NotSeenSince.IsZero() {
+		status += "; not seen since " + d.NotSeenSince.Local().Format(time.DateOnly)
+	}
+	return status
+}
+
+// String writes the receipt for copying.
+func (r Receipt) String() string {
+	var b strings.Builder
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&b, "%-10s%s\n", label, value)
+		}
+	}
+	when := func(t time.Time) string {
+		if t.IsZero() {
+			return ""
+		}
+		return t.Local().Format("2006-01-02 15:04 MST")
+	}
+	line("directive", fmt.Sprintf("%s, version %d, %s", r.ID, r.Version, r.Scope))
+	line("text", r.Text)
+	line("status", r.Status)
+	if r.Typed {
+		line("source", "typed by you")
+	}
+	line("updated", when(r.UpdatedAt))
+	for _, report := range r.Reports {
+		line("report", fmt.Sprintf("conversation %s, turn %d, %s", report.ConversationID, report.Turn, report.Trigger))
+	}
+	if r.Run != nil {
+		line("run", fmt.Sprintf("%s, %s, %d tokens", r.Run.ID, cmp.Or(r.Run.Model, "in the team's pool"), r.Run.Tokens))
+		if r.Run.Cost != nil {
+			line("cost", fmt.Sprintf("$%.4f", *r.Run.Cost))
+		}
+	}
+	line("approved", when(r.ApprovedAt))
+	if t := r.Trial; t != nil {
+		line("trial", fmt.Sprintf("%d/%d turns: %d corrected, %d messy; of the %d before: %d corrected, %d messy",
+			t.Turns, t.Of, t.During.Corrected, t.During.Messy, t.Baseline.Turns, t.Baseline.Corrected, t.Baseline.Messy))
+	}
+	line("verdict", when(r.VerdictAt))
+	if r.Proof != nil {
+		line("proof", r.Proof.Summary)
+	}
+	return b.String()
+}

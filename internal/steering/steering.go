@@ -1,0 +1,83 @@
+// Package steering learns a person's habits from the turns that went wrong, turns them into
+// directives for the agent, and measures whether each one helps. The job handlers, the hooks,
+// the commands and the page all go through its Service.
+package steering
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/llm"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+// Redactor removes secrets from text.
+type Redactor interface{ Text(string) string }
+
+// Service is steering over one ledger. It holds no state, so any number may run at once.
+type Service struct {
+	ledger   *repo.Ledger
+	model    llm.Model
+	redactor Redactor
+	cfg      config.Config
+	rules    domain.SteeringRules
+}
+
+// New returns the service.
+func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Config) *Service {
+	return &Service{ledger: ledger, model: model, redactor: redactor, cfg: cfg, rules: cfg.SteeringRules()}
+}
+
+// Grade handles domain.JobGrade: it looks at the turns that changed, then counts trials and
+// proofs, gives the verdicts that are due and fills the free slots.
+func (s *Service) Grade(ctx context.Context, job domain.Job) error {
+	cfg := s.cfg.Steering
+	more, err := s.ledger.ExamineTurns(ctx, job.Subject, repo.Examination{
+		Analyse:  cfg.Enabled,
+		Triggers: domain.TriggerRules{LongSteps: cfg.LongTurnSteps, Good: cfg.LearnFromGood, GoodPromptChars: cfg.GoodPromptChars},
+		Budget:   domain.AnalysisBudget{Daily: cfg.DailyAnalyses, ForCorrections: cfg.CorrectionReserve},
+	})
+	if err != nil {
+		return err
+	}
+	if more {
+		return &domain.SnoozeError{}
+	}
+	_, err = s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{PersonID: job.Subject, Rules: s.rules, Grade: true})
+	return err
+}
+
+// Trend compares a person's first turns with their latest, and sums each week.
+func (s *Service) Trend(ctx context.Context, personID string) (domain.Trend, error) {
+	return s.ledger.Trend(ctx, personID, s.cfg.Steering.TrendTurns)
+}
+
+// Patterns returns the kinds of problem that a person's prompts have most often.
+func (s *Service) Patterns(ctx context.Context, personID string) ([]domain.Pattern, error) {
+	return s.ledger.Patterns(ctx, personID, s.cfg.Steering.Patterns)
+}
+
+func (s *Service) change(ctx context.Context, personID string, apply func(*domain.Playbook, time.Time) error) (*domain.Playbook, error) {
+	return s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{PersonID: personID, Rules: s.rules, Apply: apply})
+}
+
+// hopeless reports whether asking the model the same again would end the same way.
+func hopeless(err error) bool {
+	return errors.Is(err, llm.ErrInvalidAnswer) || errors.Is(err, llm.ErrRefused) || errors.Is(err, llm.ErrTooLarge)
+}
+
+// askFitting asks a question whose prompt is written to a size, and a smaller one if the model has no room.
+func askFitting[T any](ctx context.Context, model llm.Model, q llm.Question, write func(*brief)) (answer T, runID string, err error) {
+	for _, shrink := range []int{1, 3, 10} {
+		b := brief{shrink: shrink}
+		write(&b)
+		q.Prompt = b.String()
+		if answer, runID, err = llm.Ask[T](ctx, model, q); !errors.Is(err, llm.ErrTooLarge) {
+			break
+		}
+	}
+	return answer, runID, err
+}

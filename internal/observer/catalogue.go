@@ -16,12 +16,14 @@ import (
 type weight int
 
 const (
-	human    weight = iota
-	failure         // a tool's error
-	answer          // the agent's last words before the human spoke, or the batch ended
-	material        // a plan, a paste, a summary
-	remedy          // a call that failed, or one of the next few
-	remark          // anything else that the agent said
+	human     weight = iota
+	failure          // a tool's error
+	answer           // the agent's last words before the human spoke, or the batch ended
+	material         // a plan, a paste, a summary
+	finding          // the agent explaining a cause or a choice
+	remedy           // a call that failed, or one of the next few
+	aftermath        // what a remedy returned
+	remark           // anything else that the agent said
 	call
 	result
 	weights
@@ -37,18 +39,19 @@ type detail [weights]int
 func details() []detail {
 	const whole = domain.MaxEventChars
 	return []detail{
-		{whole, 800, 1500, 1500, 400, 600, 240, 400},
-		{whole, 600, 1200, 1200, 300, 400, 120, 160},
-		{whole, 600, 1000, 1000, 240, 300, 100, 0},
-		{whole, 500, 900, 900, 240, 240, 0, 0},
-		{whole, 500, 600, 600, 200, 160, 0, 0},
-		{whole, 400, 400, 300, 160, 80, 0, 0},
-		{whole, 300, 240, 160, 120, 0, 0, 0},
+		// human, failure, answer, material, finding, remedy, aftermath, remark, call, result
+		{whole, 900, 1500, 1500, 800, 400, 300, 600, 200, 300},
+		{whole, 900, 1500, 1500, 600, 300, 160, 300, 120, 100},
+		{whole, 750, 1200, 1200, 500, 240, 120, 200, 80, 0},
+		{whole, 750, 1200, 1200, 500, 240, 120, 160, 0, 0},
+		{whole, 600, 900, 900, 400, 200, 100, 0, 0, 0},
+		{whole, 600, 600, 600, 300, 160, 0, 0, 0, 0},
+		{whole, 450, 300, 200, 200, 120, 0, 0, 0, 0},
 	}
 }
 
 // clipped is the last resort for one record that does not fit the model.
-func clipped() detail { return detail{600, 300, 300, 300, 120, 120, 120, 120} }
+func clipped() detail { return detail{600, 300, 300, 300, 300, 120, 120, 120, 120, 120} }
 
 // catalogue is a batch's events as the model reads them, one to a line.
 type catalogue struct {
@@ -76,9 +79,15 @@ func newCatalogue(b batch) *catalogue {
 			next = events[i+1]
 		}
 		w := weigh(e, next)
-		switch {
+		switch after := func(before weight) bool { return i > 0 && c.entries[i-1].weight == before }; {
+		case w == human:
+			remedies = 0
 		case w == failure:
 			remedies = remedyCalls
+		case w == remark && (after(failure) || statesFinding().MatchString(e.Text)):
+			w = finding
+		case w == result && after(remedy):
+			w = aftermath
 		case w == call && remedies > 0:
 			w, remedies = remedy, remedies-1
 		}
@@ -118,7 +127,9 @@ func flatten(e domain.Event, folder string) string {
 	}
 	var values []string
 	for _, value := range gjson.Parse(e.Text).ForEach {
-		values = append(values, value.String())
+		if value.Type == gjson.String || value.Type == gjson.JSON {
+			values = append(values, value.String())
+		}
 	}
 	text := strings.Join(values, " | ")
 	if folder != "" {
@@ -168,7 +179,7 @@ func (c *catalogue) render(d detail) string {
 		}
 		// A result left out right after its call needs no note.
 		last := i+1 == len(c.entries) || d[c.entries[i+1].weight] > 0
-		if skipped++; last && (skipped > 1 || e.weight != result) {
+		if skipped++; last && (skipped > 1 || e.Kind != domain.EventToolResult) {
 			fmt.Fprintf(&out, "(%s-%s)\n", c.entries[i+1-skipped].id(), e.id())
 		}
 	}
@@ -192,30 +203,30 @@ func (e entry) label() string {
 	return "[" + e.id() + "] " + inert(who) + ": "
 }
 
-// shorten keeps the start of e and, where there is room, the telling part of the rest or else its end.
+// shorten keeps the start of e and, where there is room, its end and the first telling words between.
 func (e entry) shorten(limit int) string {
-	head := domain.Cut(e.line, limit)
-	if len(head) == len(e.line) {
-		return e.line
+	runes := []rune(e.line)
+	if len(runes) <= limit || limit < 300 || e.Kind == domain.EventToolCall {
+		return domain.Clip(e.line, limit)
 	}
-	if limit < 300 || e.weight == remedy {
-		return head + "…"
-	}
-	head = domain.Cut(e.line, limit*3/5)
-	rest, room := e.line[len(head):], limit-limit*3/5
 	telling := statesFinding
 	if e.Role == domain.RoleTool {
 		telling = statesFault
 	}
-	runes := []rune(rest)
-	from := len(runes) - room
-	if at := telling().FindStringIndex(rest); at != nil {
-		from = min(from, max(0, utf8.RuneCountInString(rest[:at[0]])-room/4))
+	start, end := limit*2/5, len(runes)-limit/4
+	middle := string(runes[start:end])
+	room, from := limit-start-limit/4, 0
+	if at := telling().FindStringIndex(middle); at != nil {
+		from = max(0, min(utf8.RuneCountInString(middle[:at[0]])-room/4, end-start-room))
 	}
+	out := string(runes[:start])
 	if from > 0 {
-		head += " … "
+		out += " … "
 	}
-	return head + domain.Clip(string(runes[from:]), room)
+	if out += string(runes[start+from : start+from+room]); start+from+room < end {
+		out += " … "
+	}
+	return out + string(runes[end:])
 }
 
 // find returns the entry that the model calls id.

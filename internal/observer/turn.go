@@ -66,10 +66,23 @@ func (t *turn) run(ctx context.Context) error {
 	}
 	// Under half of what the fixed part leaves is spent on detail, at some three characters a token.
 	room := (t.Model.Room() - t.request.Tokens()) * 3 / 2
-	t.request.Prompt = t.prompt(related, t.catalogue.fit(min(t.Config.DetailChars, room)))
+	view := t.catalogue.fit(min(t.Config.DetailChars, room))
+	t.request.Prompt = t.prompt(related, view)
 	err = t.converse(ctx)
-	if errors.Is(err, llm.ErrTooLarge) && t.batch.Records() == 1 {
-		t.request.Prompt, t.request.Rounds = t.prompt(nil, clipped()), nil
+
+	tooLarge := errors.Is(err, llm.ErrTooLarge)
+	if t.batch.Records() > 1 || !tooLarge && !errors.Is(err, llm.ErrRefused) {
+		return err
+	}
+	// One record cannot be split. Before it is blamed, it is tried without what Tacit put around it.
+	if tooLarge {
+		view = clipped()
+	}
+	alone := t.batch
+	alone.Before = nil
+	t.catalogue = newCatalogue(alone)
+	if prompt := t.prompt(nil, view); prompt != t.request.Prompt {
+		t.request.Prompt, t.request.Rounds = prompt, nil
 		return t.converse(ctx)
 	}
 	return err

@@ -11,19 +11,19 @@ func Observing() Match { return All(Offers("propose_decision"), InRound(0)) }
 
 // Event returns the id of the first event in the catalogue whose line contains text, or "".
 // A line starts with the speaker, so "user: use pnpm" picks the user's event.
-func (r Request) Event(text string) string {
-	for _, line := range regexp.MustCompile(`(?m)^\[(e\d+)\] (.*)$`).FindAllStringSubmatch(r.Prompt(), -1) {
-		if strings.Contains(line[2], text) {
-			return line[1]
-		}
-	}
-	return ""
-}
+func (r Request) Event(text string) string { return find(`\[(e\d+)\]`, r.Prompt(), text) }
+
+// Intent returns the id of the first open intent that contains text, or "".
+func (r Request) Intent(text string) string { return find(`intent (i\d+),`, r.Prompt(), text) }
 
 // Card returns the id of the first card shown, in the request or a search result, whose line contains text, or "".
 func (r Request) Card(text string) string {
-	shown := strings.Join(append(r.Said("user"), r.Said("tool")...), "\n")
-	for _, line := range regexp.MustCompile(`(?m)^card (\S+) (.*)$`).FindAllStringSubmatch(shown, -1) {
+	return find(`card (\S+)`, strings.Join(append(r.Said("user"), r.Said("tool")...), "\n"), text)
+}
+
+// find returns the id that opening captures in the first of lines that goes on to contain text.
+func find(opening, lines, text string) string {
+	for _, line := range regexp.MustCompile(`(?m)^`+opening+` (.*)$`).FindAllStringSubmatch(lines, -1) {
 		if strings.Contains(line[2], text) {
 			return line[1]
 		}

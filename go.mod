@@ -3,6 +3,7 @@ module github.com/tacit-memory/tacit
 go 1.26.8
 
 require (
+	al.essio.dev/pkg/shellescape v1.6.1 // indirect
 	github.com/alicebob/miniredis/v2 v2.40.0 // indirect
 	github.com/araddon/dateparse v0.0.0-20210429162001-6b43995a97de // indirect
 	github.com/beorn7/perks v1.0.1 // indirect

@@ -18,6 +18,8 @@ type Client interface {
 	// OpensOnPrompt reports whether a conversation's opening text must go with a prompt,
 	// because the client mishandles the reply to session-start.
 	OpensOnPrompt() bool
+	// Setup says how Tacit is registered with the client.
+	Setup(env Env) Setup
 }
 
 // Parser translates a client's records into calls on a Fold.

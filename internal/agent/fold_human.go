@@ -26,6 +26,9 @@ func (f *Fold) Prompt(kind PromptKind, text string) {
 	}
 	next := &turn{restart: f.restart, prompt: &block{raw: text}}
 	next.ID, next.StartedAt = f.newID("t", "", text), f.at
+	if f.turn != nil && f.turn.ID == next.ID {
+		return // the record was written twice
+	}
 	next.Provider, next.Headless = label(f.Provider), f.Headless
 	f.calls = nil
 	if kind == Shell {

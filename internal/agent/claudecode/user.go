@@ -60,7 +60,7 @@ func (p *parser) unmarked(r *record, text string, fold *agent.Fold) {
 		fold.Notice(text)
 	case startsWith(text, "<user-memory-input>"):
 		fold.Remark(inside(text, "user-memory-input"))
-	case startsWith(text, "<command-name>", "<local-command-", summaryLead, caveatLead, "Stop hook feedback:"):
+	case startsWith(text, "<command-name>", "<local-command-", summaryLead, caveatLead, "Stop hook feedback:", "Operation stopped by hook:"):
 	case startsWith(text, "<") && agent.TypedWords(text) == "" && !startsWith(text, "<ide_", "<pasted_content"):
 	default:
 		p.prompt(r, agent.Typed, text, fold)

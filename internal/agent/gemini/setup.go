@@ -1,0 +1,24 @@
+package gemini
+
+import (
+	"path/filepath"
+
+	"github.com/tacit-memory/tacit/internal/agent"
+)
+
+// Setup implements agent.Client.
+func (Client) Setup(env agent.Env) agent.Setup {
+	settings := filepath.Join(root(env), "settings.json")
+	return agent.Setup{
+		Title: "Gemini CLI", Program: "gemini", Folder: root(env),
+		HooksFile: settings, MCPFile: settings, Comments: true, Milliseconds: true,
+		HooksOff: agent.Setting{Path: "hooksConfig.enabled", Value: "false"},
+		Events: []agent.Event{
+			{Name: "SessionStart", Hook: "session-start"},
+			{Name: "BeforeAgent", Hook: "prompt"},
+			{Name: "AfterTool", Hook: "tool-failure"},
+			{Name: "AfterAgent", Hook: "stop"},
+			{Name: "SessionEnd", Hook: "stop"},
+		},
+	}
+}

@@ -8,6 +8,8 @@ export CGO_ENABLED := 0
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit-hook ./cmd/hook
+	go build -ldflags '$(LDFLAGS)' -o bin/tacit-worker ./cmd/worker
+	go build -ldflags '$(LDFLAGS)' -o bin/tacit-scheduler ./cmd/scheduler
 
 install: build ## put them in PREFIX/bin
 	install -d '$(DESTDIR)$(PREFIX)/bin'

@@ -19,6 +19,7 @@ type Config struct {
 	Observer Observer `toml:"observer" envPrefix:"OBSERVER_"`
 	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
 	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
+	Metrics  Metrics  `toml:"metrics" envPrefix:"METRICS_"`
 
 	Steering   Steering   `toml:"steering" envPrefix:"STEERING_"`
 	Trial      Trial      `toml:"trial" envPrefix:"TRIAL_"`
@@ -30,6 +31,8 @@ type Config struct {
 type Worker struct {
 	// Concurrency is how many tasks run at once: in all for tacit-worker, in each queue for the daemon.
 	Concurrency int `toml:"concurrency"`
+	// Grace is how long tacit-worker lets running tasks finish when it is told to stop.
+	Grace Duration `toml:"grace"`
 }
 
 // Daemon sets the life of `tacit serve`.
@@ -44,7 +47,7 @@ func Default() Config {
 		Budget:   defaultBudget(),
 		Memory:   defaultMemory(),
 		Observer: defaultObserver(),
-		Worker:   Worker{Concurrency: 4},
+		Worker:   Worker{Concurrency: 4, Grace: Duration{8 * time.Second}},
 		Daemon:   Daemon{IdleExit: Duration{30 * time.Minute}},
 
 		Steering:   defaultSteering(),
@@ -62,6 +65,7 @@ func (c Config) validate() error {
 		c.Observer.validate(),
 		c.validateSteering(),
 		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
+		atLeast("worker.grace", c.Worker.Grace.Duration, time.Millisecond),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
 	)
 }

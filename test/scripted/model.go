@@ -91,11 +91,17 @@ func (m *Model) Requests(matches ...Match) []Request {
 
 func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	body, err := io.ReadAll(r.Body)
-	if err != nil || r.URL.Path != "/v1/chat/completions" {
+	var req Request
+	switch {
+	case err != nil:
+	case r.URL.Path == "/v1/chat/completions":
+		req, err = parseRequest(r.Header, body)
+	case r.URL.Path == anthropicPath:
+		req = parseAnthropic(r.Header, body)
+	default:
 		http.NotFound(w, r)
 		return
 	}
-	req, err := parseRequest(r.Header, body)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return

@@ -88,11 +88,16 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, req Request) {
 		return
 	}
 	w.Header().Set("Content-Type", "application/json")
-	maps.Copy(w.Header(), r.Header)
-	w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
-	if r.Body == "" && r.Status == 0 {
+	switch {
+	case r.Body != "" || r.Status != 0:
+	case req.anthropic:
+		w.Header().Set("Content-Type", "text/event-stream")
+		r.Body = r.events(req)
+	default:
 		r.Body = r.completion(req)
 	}
+	maps.Copy(w.Header(), r.Header)
+	w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
 	_, _ = io.WriteString(w, r.Body) // the client may have gone
 }
 

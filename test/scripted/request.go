@@ -14,6 +14,8 @@ type Request struct {
 	Messages []Message
 	// Tools holds the names of the tools offered.
 	Tools []string
+
+	anthropic bool
 }
 
 // Message is one message of a request.

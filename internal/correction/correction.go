@@ -15,10 +15,8 @@ package correction
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -27,6 +25,7 @@ const (
 	enough = 4 // the weight of a cue that needs no other
 	// People find fault first and explain afterwards, so the start of a message will do.
 	messageChars = 600
+	promptChars  = 300
 	openingWords = 10
 	leadingWords = 40
 )
@@ -45,9 +44,15 @@ func score(e domain.Exchange) float64 {
 		switch {
 		case found.weight < 0:
 			discount = min(discount, found.weight)
-		case found.act != "refusal" || agent != asking:
+		case found.act != "refusal" || agent != asking && agent != offering:
 			acts[found.act] = max(acts[found.act], weigh(found, tokens))
 		}
+	}
+	if acts["remark"] > 0 && echoes(tokens, e) {
+		acts["remark"] = max(acts["remark"], 3)
+	}
+	if acts["output"] == 0 && strings.Count(message, ". ") >= 2 && impersonal(tokens) {
+		discount = min(discount, -3)
 	}
 	// Each further act counts half as much as the one before, or length alone would add up to enough.
 	total := 0.0
@@ -55,6 +60,22 @@ func score(e domain.Exchange) float64 {
 		total = total/2 + weight
 	}
 	return total + discount + agent.suspicion()
+}
+
+// impersonal reports whether long prose addresses nobody after its opening, as a pasted review does.
+func impersonal(tokens []string) bool {
+	return len(tokens) > leadingWords+openingWords && !slices.ContainsFunc(tokens[openingWords:], func(word string) bool {
+		return slices.Contains([]string{"i", "me", "my", "you", "your", "we", "our", "lets", "please", "我", "你"}, word)
+	})
+}
+
+// echoes reports whether the message opens on something that the turn before spoke of.
+func echoes(tokens []string, e domain.Exchange) bool {
+	const shortestTopic = 5
+	turn := strings.ToLower(domain.Cut(e.PreviousPrompt, promptChars) + " " + lastWords(e.PreviousAnswer))
+	return !inQuestion(tokens, 0) && slices.ContainsFunc(tokens[:min(len(tokens), openingWords)], func(word string) bool {
+		return len(word) >= shortestTopic && strings.Contains(turn, word)
+	})
 }
 
 // weigh adjusts a cue's weight for where it stands.
@@ -91,28 +112,6 @@ func exasperation(message string) float64 {
 		if marks || i > 1 && strings.IndexByte("aghoru", c) >= 0 && message[i-1] == c && message[i-2] == c {
 			return 2
 		}
-	}
-	return 0
-}
-
-var (
-	errorLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:Error|Exception|\berror|\bfatal|\bpanic|[Ff]ailed)(?:\[\w+\]| TS\d+)?:|Traceback \(|Uncaught |` +
-			`ERROR|\bERR[!_]|\bFAIL|\bE(?:NOENT|ACCES|CONN|ADDR)|(?:exit|exited with) (?:code|status) [1-9]|command not found|` +
-			`No such file or|Permission denied|Segmentation fault|Failed to |undefined reference|is not (?:defined|a function)`)
-	})
-	logLine = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\.\w{1,4}:\d+:\d+|\d\d:\d\d:\d\d|(?m:^\s*(?:[$❯➜✗×✘] |at \S+ \())|\[Image|[Ww]arning:`)
-	})
-)
-
-// outputWeight weighs what was pasted from a terminal or a screen: an error, or else something to look at.
-func outputWeight(message string) float64 {
-	switch {
-	case errorLine().MatchString(message):
-		return enough
-	case logLine().MatchString(message):
-		return 2
 	}
 	return 0
 }

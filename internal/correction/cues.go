@@ -26,6 +26,7 @@ const maxGap = 4 // words that "…" stands for
 const (
 	idiom     = "idiom"     // its words mean something else: "no problem"
 	supposing = "supposing" // the rest of its clause reports nothing: "if it fails"
+	request   = "request"   // nor does what follows it: "add a test that fails"
 )
 
 // step is one place in a pattern. One with no words is a gap.
@@ -102,13 +103,17 @@ type hit struct {
 	start, end int
 }
 
-// find yields the cues in tokens, less those inside an idiom or a supposition.
+// find yields the cues in tokens, less those inside an idiom, a supposition or a request.
 func (g grammar) find(tokens []string) iter.Seq[hit] {
 	meant := slices.Clone(tokens)
 	for found := range g.all(tokens) {
-		if found.act == supposing {
+		switch found.act {
+		case idiom:
+		case supposing:
 			found.end = clauseEnd(tokens, found.start)
-		} else if found.act != idiom {
+		case request:
+			found.start, found.end = found.end, found.end-1+slices.Index(tokens[found.end-1:], pause)
+		default:
 			continue
 		}
 		for i := found.start; i < found.end; i++ {

@@ -100,7 +100,7 @@ func inQuestion(tokens []string, i int) bool {
 	for start > 0 && tokens[start-1] != pause {
 		start--
 	}
-	asksBy := []string{"would", "could", "can", "should", "shall", "is", "are", "does", "what", "how", "which"}
+	asksBy := []string{"would", "could", "can", "should", "shall", "is", "are", "does", "do", "did", "will", "what", "how", "which", "where", "who", "any"}
 	return tokens[end-1] == question || slices.Contains(asksBy, tokens[start]) && tokens[start+1] != "not"
 }
 

@@ -1,16 +1,19 @@
 // Package correction tells, without a model, whether a message finds fault with the agent's last turn.
 //
 // People correct an agent through a handful of speech acts: they reject the work, report that it
-// fails, paste an error, dispute a claim, point out an omission, restate what they wanted, or ask
-// why on earth. message.txt describes each act by weighted phrase patterns. The strongest act counts
-// in full and each further one by half again. A cue counts for more when it opens the message and for less deep
-// inside it or in a question, and not at all in a condition or a purpose ("if it fails").
+// fails, paste an error, dispute a claim, point out an omission, restate what they wanted, ask why
+// on earth, or merely remark on the result where a new request would be expected. message.txt
+// describes each act by weighted phrase patterns. The strongest act counts in full, and each further
+// one half as much as the one before. A cue counts for more when it opens the message, for less deep
+// inside it or in a question, and not at all in a condition ("if it fails") or a request ("add a test
+// that fails"). Praise and a reviewer's findings that are only passed on count against.
 //
-// The agent's last words (answer.txt) then set how much is enough: little when the human cut in
-// or work was just handed over, more when the agent asked something.
+// The agent's last words (answer.txt) then set how much is enough: less when the human cut in or
+// work was just handed over, more when the agent asked something.
 //
-// Patterns and weights are model-written and none is fitted to a data set. Languages other than
-// English and Chinese are recognised only by a pasted error.
+// Patterns and weights are model-written, and none is fitted to a data set. A correction that only
+// states a fact, such as "the port is 8081", is mostly missed. So are languages other than English
+// and Chinese, unless an error is pasted.
 package correction
 
 import (

@@ -148,22 +148,19 @@ func TestDetect_NoAnswersAQuestion(t *testing.T) {
 	}
 }
 
-func TestDetect_IgnoresCaseAndSurroundingSpace(t *testing.T) {
+func TestTokenise_IgnoresCaseApostropheAndLineEnding(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	words := append(strings.Fields(strings.ToLower(messageFile)), "`", "```", "“", "'", "\xff", "\n")
+	words := append(strings.Fields(strings.ToLower(messageFile)), "`", "```", "“", "don't", "it's", "\xff", "\n")
+	retype := strings.NewReplacer("'", "’", "\n", "\r\n")
 	for range 2000 {
-		var message string
-		for range random.IntN(12) {
-			message += words[random.IntN(len(words))] + " "
+		picked := make([]string, random.IntN(12))
+		for i := range picked {
+			picked[i] = words[random.IntN(len(words))]
 		}
-		if message == "" {
-			continue
-		}
-		retyped := "\ufeff  " + strings.ToUpper(message[:1]) + message[1:] + "\r\n"
-		if message[0] < 'a' || message[0] > 'z' || outputWeight(retyped) != outputWeight(message) || exasperation(retyped) != exasperation(message) {
-			continue
-		}
-		assert.Equal(t, detect(delivered, message), detect(delivered, retyped), "%q", message)
+		message := strings.Join(picked, " ")
+		retyped := "\ufeff  " + retype.Replace(strings.ToUpper(message)) + "\r\n"
+		assert.Equal(t, tokenise(message), tokenise(retyped), "%q", message)
+		assert.NotPanics(t, func() { detect(message, retyped) }, "%q", message)
 	}
 }
 

@@ -41,6 +41,10 @@ func assignmentRule() rule {
 			return secret{}, false
 		}
 		kind, p := judgeName(name)
+		if p == faint && start > 0 && text[start-1] == ' ' { // "API key" in prose
+			kind, p = judgeName(text[skipBack(text, start-1, maxNameBytes, isLetter):end])
+			p = min(p, likely)
+		}
 		if p == none {
 			return secret{}, false
 		}
@@ -82,7 +86,7 @@ func (a *assignment) readValue(text string, i, bareLimit int) int {
 	end := i
 	for end < len(text) && end-i < bareLimit {
 		r, size := utf8.DecodeRuneInString(text[end:])
-		if endsValue(r) || a.inQuery && (r == '&' || r == ';') || strings.HasPrefix(text[end:], `\n`) {
+		if endsValue(r) || a.inQuery && (r == '&' || r == ';' || r == ')') || strings.HasPrefix(text[end:], `\n`) {
 			break
 		}
 		end += size
@@ -102,72 +106,80 @@ func endsValue(r rune) bool {
 
 var (
 	// expression matches a bare value that is computed: a call, an index, a field or a type.
-	expression = lazy(`^[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*(?:!?[(\[][\w$.,&*()\[\]]*|[(\[].*[(\[].*)$|` +
-		`^[&*!]?[A-Za-z_$]\w{0,23}(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_]*\d{0,3})+!?$|^[=(\[{|>]|^[^,]{0,3},\w+:|^[&*!][A-Za-z_]+$`)
+	expression = lazy(`^[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*(?:!?[(\[{][\w$.,:&*()\[\]-]*|[(\[].*[(\[].*)$|` +
+		`^[&*!]?[A-Za-z_$]\w{0,23}(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_]*\d{0,3})+!?$|^[=(\[{|>]|^//|^[^,]{0,3},\w+:|^[&*!][A-Za-z_]+$`)
+	// lookup matches the little code that is written as name=value.
+	lookup = lazy(`[(\[]$|\benv(?:iron)?\.|^[={>]|^[^,]{0,3},\w+[:=]`)
 	// variable matches an identifier that a programmer would choose.
 	variable = lazy(`^[A-Za-z_]+\d{0,2}$`)
 )
 
 func (a *assignment) secret(p promise) bool {
-	if a.value == "" || a.value[0] == '-' && a.sign == "" {
-		return false
-	}
 	environment := a.name == strings.ToUpper(a.name)
 	switch {
-	case a.name == "PASS" && a.sign == ":": // a test's result
+	case a.value == "", a.name == "PASS" && a.sign == ":": // a test's result
 		return false
 	case a.sign == "":
-		p = a.unsigned(p, environment)
-	case environment && a.operator == "=":
-		if p == likely && len(a.value) > len("1000000") || p == faint && strings.HasSuffix(a.name, "_KEY") && len(a.value) >= 20 {
-			p = certain
-		}
-	case !a.quoted && a.readsAsCode():
-		return false
+		return a.value[0] != '-' && a.unsigned(p, environment).keeps(a.value) && (a.quoted || !expression().MatchString(a.value))
+	case a.quoted && environment && a.operator == "=" && p == certain && strings.TrimSpace(a.value) == a.value:
+		return !standIn().MatchString(a.value) && !isKeyword(a.value)
+	case a.operator == "=" && (environment || !a.quoted && !a.isArgument()):
+		return a.inSetting(p).keeps(a.value) && (a.quoted || !lookup().MatchString(a.value))
 	}
-	return p.keeps(a.value) && (a.quoted || !expression().MatchString(a.value))
+	return p.keeps(a.value) && (a.quoted || !a.readsAsCode(environment))
+}
+
+// isArgument reports whether a bare name=value looks like part of a call.
+func (a *assignment) isArgument() bool {
+	return strings.HasPrefix(a.rest, ",") || strings.HasPrefix(a.rest, ")") ||
+		strings.HasSuffix(a.value, "."+a.name) || a.value == a.name
+}
+
+// inSetting strengthens p for name=value in a shell, a URL or a configuration file, where a value
+// is never a variable. Short values are left to be limits and modes.
+func (a *assignment) inSetting(p promise) promise {
+	const shortestToken, shortestKey = 8, 20
+	if p == likely && len(a.value) >= shortestToken || p == faint && strings.HasSuffix(a.name, "_KEY") && len(a.value) >= shortestKey {
+		return certain
+	}
+	return p
 }
 
 // unsigned weakens p where only a space, a comma or a word joins the value to its name.
 func (a *assignment) unsigned(p promise, environment bool) promise {
+	placeholder := a.value == strings.ToUpper(a.value) && wordy(a.value)
+	comma := strings.Contains(a.operator, ",")
 	switch {
-	case strings.HasPrefix(a.name, "--") && a.value != strings.ToUpper(a.value),
-		a.operator == ">" && strings.HasPrefix(a.rest, "</"+a.name):
+	case strings.HasPrefix(a.name, "--") && !placeholder && (a.quoted || !comma),
+		a.operator == ">" && strings.HasPrefix(a.rest, "</"+a.name),
+		strings.Contains(a.operator, "value"),
+		comma && a.quoted && environment && !placeholder:
 		return p
-	case strings.Contains(a.operator, "value"):
-		return p
-	case strings.Contains(a.operator, ","):
-		if a.quoted && environment && a.value != strings.ToUpper(a.value) {
-			return p
-		}
-		return min(p, faint)
-	case p == certain && hasDigit(a.value) && len(words(a.value)) > 0 && !strings.Contains(a.value, " ") &&
-		(strings.TrimSpace(a.operator) != "" || strings.HasSuffix(strings.ToLower(a.name), "password")):
+	case comma || !hasDigit(a.value) || strings.Contains(a.value, " "):
+	case strings.TrimSpace(a.operator) != "" && (p == certain || p == likely && len(a.value) >= shortestGenerated),
+		strings.HasSuffix(strings.ToLower(a.name), "password") && len(words(a.value)) > 0:
 		return likely
 	}
 	return min(p, faint)
 }
 
-// readsAsCode reports whether a bare value is a variable, a type or the start of a sentence.
-func (a *assignment) readsAsCode() bool {
+// readsAsCode reports whether a bare value is an expression, a variable or the start of a sentence.
+func (a *assignment) readsAsCode(environment bool) bool {
 	if !variable().MatchString(a.value) {
-		return false
+		return expression().MatchString(a.value)
 	}
 	parts := words(a.value)
-	if len(parts) == 0 {
-		return true
-	}
-	_, named := judgeWord("", parts[len(parts)-1])
-	if hasDigit(a.value) || len(a.value) > 15 && !wordy(a.value) {
-		return named != none && len(parts) > 1 && a.operator != "="
+	_, p := judgeName(a.value)
+	named := p > faint && !isUpper(a.value[0]) || p != none && a.sign != ":" // as in self.password = password
+	if hasDigit(a.value) || len(a.value) >= shortestGenerated && !wordy(a.value) {
+		return named && len(parts) > 1
 	}
 	next := strings.TrimLeft(a.rest, " \t")
-	endsLine := next == "" || strings.ContainsRune("\r\n#\\", rune(next[0]))
-	if a.operator == "=" {
-		return !endsLine && strings.ContainsRune(",)", rune(next[0])) || named != none && strings.EqualFold(a.value, a.name)
+	if next != "" && !strings.ContainsRune("\r\n#\\", rune(next[0])) {
+		return true
 	}
-	if a.sign == ":" && a.name == strings.ToUpper(a.name) { // an environment in YAML
-		return !endsLine
+	if a.sign == ":" { // YAML
+		return !environment && named && len(parts) > 1
 	}
-	return !endsLine || named != none && (a.sign != ":" || len(parts) > 1) || a.sign == ":=" || isUpper(a.value[0]) && wordy(a.value)
+	return named || a.sign == ":=" || len(a.value) <= len("err")
 }

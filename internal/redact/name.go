@@ -91,7 +91,7 @@ func (p promise) keeps(value string) bool {
 	if strings.ContainsAny(value, " \n") { // a passphrase, unless it is a label or a message
 		return p == certain && !label().MatchString(value)
 	}
-	return p == certain || len(value) >= shortestToken && !wordy(value)
+	return p == certain || len(value) >= shortestToken && (!wordy(value) || strings.Count(value, "-") >= 2)
 }
 
 var label = lazy(`(?i)\b(?:pass(?:word|phrase)|secret|token|key|required|invalid|must|your|the)\b|^\s|\s$`)
@@ -99,7 +99,8 @@ var label = lazy(`(?i)\b(?:pass(?:word|phrase)|secret|token|key|required|invalid
 // isKeyword reports whether value is a type, a constant or a state.
 func isKeyword(value string) bool {
 	return oneOf(strings.ToLower(value), `true false null nil none undefined yes no on off 0 1 string str bytes bool boolean
-		int number any text varchar optional required await new unset set empty missing invalid expired hidden read write include`)
+		int number any text varchar optional required await new unset set empty missing invalid expired hidden read write include
+		buffer secretstr secretstring base64 sha256`)
 }
 
 func oneOf(word, list string) bool {

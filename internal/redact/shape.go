@@ -76,17 +76,19 @@ func wordy(s string) bool {
 }
 
 // standIn matches what is written in place of a secret: a variable, template, mask, marker or path.
-var standIn = lazy(`^(?:\$[{(]|\$[A-Za-z_][A-Za-z_.:]*$|\$[A-Z_\d]+$|\{\{|[#%]?\{[\w.\[\]'"():]*\}?$|%[a-z]$|%\w+%$|%\(|` +
+var standIn = lazy(`^(?:\$[{(]|\$[A-Za-z_][A-Za-z_.:]*$|\$[A-Z_\d]+$|\{\{|[#%]?\{[\w.\[\]'"():]*\}?$|(?:%[a-z]\W?)+$|\+.*\+$|%\w+%$|%\(|` +
 	`<[^>]*>$|<[A-Za-z_-]*$|\[redacted:|\[?(?i:redacted)\]?$|[*•.…_-]*$|[xX]+$|[\w-]*(?:\.\.\.|…|\*\*\*)$|` +
 	`(?:~|\.\.?)/|/[a-zU][a-z]*(?:/[\w.@-]+)*/?$|[A-Z]:\\|https?://)`)
 
 // hashOrUUID matches identifiers that look random but are no secret unless their name says so.
 var hashOrUUID = lazy(`^(?:sha\d+[:-].*|[[:xdigit:]-]+)$`)
 
+const shortestGenerated = 16
+
 // generated reports whether s looks like a machine-made credential, whatever it is called.
 func generated(s string) bool {
-	const shortest, longestPlainRun = 16, 11
-	if len(s) < shortest || strings.ContainsAny(s, " \t\n") || hashOrUUID().MatchString(s) {
+	const longestPlainRun = 11
+	if len(s) < shortestGenerated || strings.ContainsAny(s, " \t\n") || hashOrUUID().MatchString(s) {
 		return false
 	}
 	for i := 0; i < len(s); i++ {

@@ -3,6 +3,7 @@ package domain
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -17,8 +18,12 @@ const (
 	Contradicts Relation = "contradicts"
 )
 
-// MakeGlobal suggests that one card should apply in every project.
-const MakeGlobal Relation = "make_global"
+// What a suggestion can say of a single card.
+const (
+	MakeGlobal Relation = "make_global" // it should apply in every project
+	Wrong      Relation = "wrong"       // an agent found it untrue
+	Stale      Relation = "stale"       // it names a file that is gone
+)
 
 // How many cards one link joins.
 const (
@@ -65,6 +70,9 @@ func NewReview(scope Scope, relation Relation, cardIDs []string, reason string) 
 	}
 }
 
+// Retired reports whether a review, rather than a later version, ended c.
+func (c Card) Retired() bool { return strings.HasPrefix(c.SupersededBy, "r_") }
+
 // Verdict is what accepting a review changes.
 type Verdict struct {
 	Cards []Card
@@ -72,12 +80,18 @@ type Verdict struct {
 }
 
 // Accept applies r to its cards, given in r's order. The bucket rules bind the reviewer too.
-func (r Review) Accept(cards []Card) (Verdict, error) {
+func (r Review) Accept(cards []Card, now time.Time) (Verdict, error) {
 	switch r.Relation {
 	case MakeGlobal:
 		card := cards[0]
 		card.Global = true
 		return Verdict{Cards: []Card{card}}, card.Validate()
+	case Wrong, Stale: // the card retires, replaced by this review, and stays in its history
+		card := cards[0]
+		if card.Active() {
+			card.SupersededBy, card.SupersededAt = r.ID, now
+		}
+		return Verdict{Cards: []Card{card}}, nil
 	case SameAs, Supersedes:
 		return absorb(cards, r.Relation == SameAs)
 	case RelatesTo, Contradicts:

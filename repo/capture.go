@@ -43,8 +43,9 @@ func (l *Ledger) CaptureChunk(ctx context.Context, t domain.Transcript, chunk do
 
 // capture stores what is new in a capture, and makes the work that follows from it due.
 func (l *Ledger) capture(ctx context.Context, tx bun.Tx, capture Capture) error {
-	if len(capture.Events)+len(capture.Digests) == 0 {
-		return nil
+	capture, err := withoutPaused(ctx, tx, capture)
+	if err != nil || len(capture.Events)+len(capture.Digests) == 0 {
+		return err
 	}
 	c, err := l.lockConversation(ctx, tx, capture.Conversation)
 	if err != nil {
@@ -148,6 +149,9 @@ func putTurns(ctx context.Context, tx bun.Tx, c *domain.Conversation, digests []
 		var dirty []domain.Turn
 		for _, digest := range page {
 			turn, known := stored[digest.ID]
+			if turn.Erased { // its counts still grow
+				digest.TurnText = domain.TurnText{}
+			}
 			if !known {
 				c.Turns++
 				turn = domain.Turn{PersonID: c.PersonID, ConversationID: c.ID, Number: c.Turns, Live: hooked && !digest.StartedAt.Before(c.LiveSince)}
@@ -186,7 +190,7 @@ func turnsByID(ctx context.Context, tx bun.Tx, digests []domain.Digest) (map[str
 // supplants reports whether digest, read in c, is a later state of the stored turn.
 // A fork's copy of a turn, or a shorter copy of its file, is not.
 func supplants(digest domain.Digest, stored domain.Turn, c domain.Conversation) bool {
-	if stored.ConversationID != c.ID || stored.Followed || stored.Erased || digest.ModelSteps < stored.ModelSteps {
+	if stored.ConversationID != c.ID || stored.Followed || digest.ModelSteps < stored.ModelSteps {
 		return false
 	}
 	// The databases round times, and no turn changes in its times alone.

@@ -20,6 +20,12 @@ func (l *Ledger) Conversation(ctx context.Context, id string) (c domain.Conversa
 	return c, wrap("conversation "+id, err)
 }
 
+// ConversationNamed returns the conversation that has name as its id, or as its client's.
+func (l *Ledger) ConversationNamed(ctx context.Context, name string) (c domain.Conversation, err error) {
+	err = l.db.NewSelect().Model(&c).Where("id = ?0 OR session = ?0", name).Limit(1).Scan(ctx)
+	return c, wrap("conversation "+name, err)
+}
+
 // TouchConversation records that a hook spoke for c, and when it was opened and compacted.
 func (l *Ledger) TouchConversation(ctx context.Context, c domain.Conversation) error {
 	return l.write(ctx, "touch conversation", func(ctx context.Context, tx bun.Tx) error {

@@ -84,6 +84,9 @@ func reinforce(ctx context.Context, tx bun.Tx, scope domain.Scope, id string, qu
 
 // addEvidence gives card the quotes of said, and its reach if that is wider.
 func addEvidence(ctx context.Context, tx bun.Tx, card, said domain.Card) (domain.Filing, error) {
+	if said.Origin == domain.ByAgent { // an agent that repeats a whisper is no new evidence
+		return domain.Filing{Outcome: domain.Duplicate, Card: card}, nil
+	}
 	filing, err := card.Reinforce(said.Quotes)
 	if err == nil && said.Global && !card.Global {
 		filing.Outcome, filing.Card.Global = domain.Reinforced, true

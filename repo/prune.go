@@ -7,9 +7,10 @@ import (
 	"github.com/uptrace/bun"
 )
 
+const uncited = "NOT EXISTS (SELECT 1 FROM citations AS c WHERE c.conversation_id = events.conversation_id AND c.event_id = events.id)"
+
 // PruneEvents deletes the events that no card cites, of batches that settled before a time.
 func (l *Ledger) PruneEvents(ctx context.Context, before time.Time) error {
-	const uncited = "NOT EXISTS (SELECT 1 FROM citations AS c WHERE c.conversation_id = events.conversation_id AND c.event_id = events.id)"
 	var spans []struct {
 		ConversationID          string
 		FirstRecord, LastRecord int

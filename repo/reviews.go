@@ -44,7 +44,7 @@ func (l *Ledger) AnswerReview(ctx context.Context, id string, answer domain.Revi
 			return fmt.Errorf("already %s", review.State)
 		}
 		if review.State = answer; answer == domain.ReviewAccepted {
-			if err := accept(ctx, tx, review); err != nil {
+			if err := l.accept(ctx, tx, review); err != nil {
 				return err
 			}
 		}
@@ -53,7 +53,7 @@ func (l *Ledger) AnswerReview(ctx context.Context, id string, answer domain.Revi
 	return review, err
 }
 
-func accept(ctx context.Context, tx bun.Tx, review domain.Review) error {
+func (l *Ledger) accept(ctx context.Context, tx bun.Tx, review domain.Review) error {
 	cards, err := cardsByID(ctx, tx, review.Cards)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func accept(ctx context.Context, tx bun.Tx, review domain.Review) error {
 	if len(cards) < len(review.Cards) {
 		return errors.New("one of its cards was forgotten; dismiss it")
 	}
-	verdict, err := review.Accept(cards)
+	verdict, err := review.Accept(cards, l.now())
 	if err != nil {
 		return err
 	}

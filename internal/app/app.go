@@ -42,7 +42,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
 	a.Model = llm.New(cfg, ledger)
 	a.Library = recall.NewLibrary(ledger, recall.NewIndex)
-	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured()}
+	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
 	return a, nil
 }

@@ -34,6 +34,7 @@ type Briefer struct {
 	Config  config.Config
 
 	unrecorded unrecorded
+	files      memory.Files
 }
 
 // Answer is one hook's answer while it is composed, printed and recorded.
@@ -80,6 +81,9 @@ func (b *Briefer) Answer(ctx context.Context, request hook.Request, warn func(ti
 		return nil, errors.New("the hook's input cannot be read") // the cause could quote it
 	}
 	a := &Answer{request: request, hook: call, now: b.Ledger.Now(), warn: warn}
+	if b.Capture.OffLimits(call.Folder) {
+		return &Answer{opened: true}, nil
+	}
 	if a.conversation, err = b.conversationOf(ctx, a); err != nil {
 		return nil, err
 	}
@@ -150,6 +154,9 @@ func (b *Briefer) conversationOf(ctx context.Context, a *Answer) (domain.Convers
 // Done records the hook's visit and, if it printed the answer, what was delivered.
 func (b *Briefer) Done(ctx context.Context, a *Answer, printed bool) error {
 	defer a.release()
+	if a.conversation.ID == "" { // the hook was none of Tacit's business
+		return nil
+	}
 	var errs []error
 	if a.place != nil {
 		_, err := b.Ledger.EnterWorkspace(ctx, *a.place)

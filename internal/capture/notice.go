@@ -20,7 +20,7 @@ const (
 func (s Service) Note(ctx context.Context, notes ...spool.Note) error {
 	var transcripts []domain.Transcript
 	for _, note := range notes {
-		if note.Path != "" {
+		if note.Path != "" && !s.OffLimits(note.Folder) {
 			transcripts = append(transcripts, note.Transcript(s.Ledger.Now()))
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
@@ -24,6 +27,8 @@ type Service struct {
 	Spool  spool.Spool
 	// Verbatim says that there is no model, so intents become cards as they are.
 	Verbatim bool
+	// NeverRead are the folders whose conversations are left alone.
+	NeverRead []string
 }
 
 // Read is the handler of domain.JobRead: it takes in a transcript's new records.
@@ -57,6 +62,9 @@ func (s Service) readChunks(ctx context.Context, client agent.Client, t domain.T
 	for chunk, err := range s.Reader.Read(client, t.Path, t.Position) {
 		if err != nil {
 			return fmt.Errorf("read transcript: %w", err)
+		}
+		if s.OffLimits(chunk.Session.Folder) || s.OffLimits(t.Folder) {
+			return nil
 		}
 		capture, err := s.captureOf(ctx, t, chunk)
 		if err != nil {
@@ -103,6 +111,23 @@ func whereStarted(t domain.Transcript, session domain.Session) domain.Place {
 		where.Remote = place.NormaliseRemote(session.Remote)
 	}
 	return where
+}
+
+// OffLimits reports whether folder is, or is below, one that the user has told Tacit never to read.
+// A worktree goes with its repository.
+func (s Service) OffLimits(folder string) bool {
+	if len(s.NeverRead) == 0 || folder == "" {
+		return false
+	}
+	where := place.Of(folder)
+	inMain := filepath.Join(where.Main, strings.TrimPrefix(where.Folder, where.Root))
+	return slices.ContainsFunc(s.NeverRead, func(never string) bool {
+		never = place.Of(never).Folder
+		return slices.ContainsFunc([]string{where.Folder, inMain}, func(path string) bool {
+			rel, err := filepath.Rel(never, path)
+			return err == nil && filepath.IsLocal(rel)
+		})
+	})
 }
 
 // Stamp changes whenever the file at path does. It is empty unless that is a regular file.

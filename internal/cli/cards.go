@@ -57,6 +57,7 @@ func (c *cli) showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			entry.Missing = new(memory.Files).Missing(h.place.Folder, entry.Card)
 			return c.emit(entry, "%s", entry.Whole())
 		}),
 	}
@@ -99,6 +100,25 @@ func (c *cli) rememberCommand() *cobra.Command {
 		}),
 	}
 	cmd.Flags().BoolVar(&global, "global", false, "make it a preference that applies in every project")
+	return cmd
+}
+
+func (c *cli) correctCommand() *cobra.Command {
+	var fields map[string]string
+	cmd := &cobra.Command{
+		Use:     "correct ID TEXT",
+		Short:   "Replace a card with a new version in your own words",
+		Example: "  tacit correct c_91be02d47a10f3c2 \"we deploy on Mondays\" --field rationale=\"support is staffed\"",
+		Args:    takes(2, -1), ValidArgsFunction: c.completeCard,
+		RunE: c.inProject(func(ctx context.Context, h here, args []string) error {
+			filing, err := h.Memory.Correct(ctx, h.scope, args[0], memory.Correction{Title: strings.Join(args[1:], " "), Fields: fields})
+			if err != nil {
+				return err
+			}
+			return c.emit(filing.Card, "%s", memory.Entry{Card: filing.Card}.Whole())
+		}),
+	}
+	cmd.Flags().StringToStringVar(&fields, "field", nil, "give a field a new value, as `name=value`; the others stay")
 	return cmd
 }
 

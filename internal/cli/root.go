@@ -40,6 +40,8 @@ func (c *cli) root() *cobra.Command {
 		c.showCommand(),
 		c.historyCommand(),
 		c.rememberCommand(),
+		c.correctCommand(),
+		c.forgetCommand(),
 		c.reviewCommand(),
 		c.importCommand(),
 		c.exportCommand(),
@@ -48,8 +50,11 @@ func (c *cli) root() *cobra.Command {
 	group("Running",
 		c.statusCommand(),
 		c.waitCommand(),
+		c.pauseCommand(),
+		c.resumeCommand(),
 		c.serveCommand(),
 		c.stopCommand(),
+		c.mcpCommand(),
 		hookCommand(),
 	)
 	return root

@@ -21,6 +21,7 @@ type status struct {
 	daemon.Info
 	repo.Totals
 	Backlog  []domain.Backlog `json:"backlog"`
+	Pauses   []domain.Pause   `json:"pauses,omitempty"`
 	Deferred []domain.Intent  `json:"deferred_intents,omitempty"`
 }
 
@@ -37,10 +38,11 @@ func (c *cli) statusCommand() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			var errs [3]error
+			var errs [4]error
 			st.Totals, errs[0] = s.Ledger.Totals(ctx)
 			st.Backlog, errs[1] = s.Ledger.Backlog(ctx)
 			st.Deferred, errs[2] = s.Ledger.Intents(ctx, domain.IntentDeferred)
+			st.Pauses, errs[3] = s.Ledger.OpenPauses(ctx)
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}
@@ -60,6 +62,9 @@ func (s status) String() string {
 		"Model\t" + cmp.Or(s.Model, "none; `tacit init` sets one"),
 		fmt.Sprintf("Ledger\t%s from %s in %s", count(s.Cards, "card"), count(s.Conversations, "conversation"), count(s.Projects, "project")),
 		"Work\t" + strings.ReplaceAll(backlogText(s.Backlog, "all settled"), "\n", "\n\t"),
+	}
+	for _, pause := range s.Pauses {
+		rows = append(rows, fmt.Sprintf("Paused\t%s since %s; `tacit resume` ends it", cmp.Or(pause.Subject, "everywhere"), pause.StartedAt.Local().Format(time.DateTime)))
 	}
 	if s.PendingReviews > 0 {
 		rows = append(rows, "Review\t"+count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")

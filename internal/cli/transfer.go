@@ -5,7 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,11 +17,13 @@ func (c *cli) importCommand() *cobra.Command {
 		Use:   "import FILE",
 		Short: "Add cards to this project from a file",
 		Long: "Each line of FILE is a JSON object: one from `tacit export`, or at least bucket, title, fields\n" +
-			"and quote, and optionally id, body, date and global. With a wrong line, nothing is imported.",
-		Example: "  tacit import cards.jsonl\n  (cd ../old && tacit export) | tacit import -",
+			"and quote, and optionally id, body, date and global. With a wrong line, nothing is imported.\n" +
+			"FILE may also be a CLAUDE.md or AGENTS.md, or Claude Code's memory folder: each rule in it\n" +
+			"becomes a card that quotes its file and line.",
+		Example: "  tacit import cards.jsonl\n  tacit import CLAUDE.md\n  tacit import ~/.claude/projects/-home-me-shop/memory\n  (cd ../old && tacit export) | tacit import -",
 		Args:    takes(1, 1),
 		RunE: c.inProject(func(ctx context.Context, h here, args []string) error {
-			drafts, err := c.readDrafts(args[0])
+			drafts, err := c.readDrafts(h.Memory, args[0])
 			var result memory.Imported
 			if err == nil {
 				result, err = h.Memory.Import(ctx, h.scope, drafts)
@@ -35,27 +37,34 @@ func (c *cli) importCommand() *cobra.Command {
 	}
 }
 
-func (c *cli) readDrafts(path string) ([]memory.Draft, error) {
+func (c *cli) readDrafts(service memory.Service, path string) ([]memory.Draft, error) {
 	if path == "-" {
 		return memory.ReadJSONL(c.stdin)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return memory.ReadJSONL(file)
+	return service.ReadPath(path)
 }
 
 func (c *cli) exportCommand() *cobra.Command {
-	return &cobra.Command{
+	var format string
+	cmd := &cobra.Command{
 		Use:     "export",
-		Short:   "Print this project's cards, and the global ones, as JSON Lines",
-		Example: "  tacit export > cards.jsonl",
+		Short:   "Print this project's cards and the global ones",
+		Long:    "JSON Lines hold every version, link and quote, for `tacit import`. Markdown holds the current cards, for a CLAUDE.md or AGENTS.md.",
+		Example: "  tacit export > cards.jsonl\n  tacit export --format markdown >> AGENTS.md",
 		Args:    takes(0, 0),
 		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
 			out := bufio.NewWriter(c.stdout)
-			return errors.Join(h.Memory.Export(ctx, h.scope, out), out.Flush())
+			switch strings.ToLower(format) {
+			case "jsonl", "json":
+				return errors.Join(h.Memory.Export(ctx, h.scope, out), out.Flush())
+			case "markdown", "md":
+				text, err := h.Memory.Markdown(ctx, h.scope)
+				c.printf("%s", text)
+				return err
+			}
+			return fmt.Errorf("--format is jsonl or markdown, not %q", format)
 		}),
 	}
+	cmd.Flags().StringVar(&format, "format", "jsonl", "jsonl or markdown")
+	return cmd
 }

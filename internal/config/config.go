@@ -16,6 +16,7 @@ type Config struct {
 	LLM      LLM      `toml:"llm"    envPrefix:"LLM_"`
 	Budget   Budget   `toml:"budget" envPrefix:"BUDGET_"`
 	Memory   Memory   `toml:"memory" envPrefix:"MEMORY_"`
+	Capture  Capture  `toml:"capture" envPrefix:"CAPTURE_"`
 	Observer Observer `toml:"observer" envPrefix:"OBSERVER_"`
 	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
 	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
@@ -62,6 +63,7 @@ func (c Config) validate() error {
 		c.LLM.validate(),
 		c.Budget.validate(),
 		c.Memory.validate(),
+		c.Capture.validate(),
 		c.Observer.validate(),
 		c.validateSteering(),
 		atLeast("worker.concurrency", c.Worker.Concurrency, 1),

@@ -78,9 +78,16 @@ func (c Control) Search(q recall.Query, hits *[]recall.Hit) (err error) {
 
 // Wake gives held and waiting work another try, and takes in what the hooks have missed.
 func (c Control) Wake(None, *None) error {
-	a, ctx := c.d.app, c.d.ctx
-	return errors.Join(a.Wake(ctx), a.Capture.DrainSpool(ctx), a.Capture.Watch(ctx, true))
+	return errors.Join(c.d.app.Wake(c.d.ctx), c.Watch(None{}, nil))
 }
+
+// Watch makes reading due for every live transcript that has changed.
+func (c Control) Watch(None, *None) error {
+	return errors.Join(c.d.app.Capture.DrainSpool(c.d.ctx), c.d.app.Capture.Watch(c.d.ctx, true))
+}
+
+// Ring starts the work that is due.
+func (c Control) Ring(None, *None) error { return c.d.bell.Ring(c.d.ctx, domain.Self) }
 
 // Hurry starts all work that is neither held nor waiting.
 func (c Control) Hurry(None, *None) error {

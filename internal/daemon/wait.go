@@ -43,6 +43,25 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 	}
 }
 
+// CatchUp returns once the transcripts that hooks have named are read to their present ends.
+func (c Client) CatchUp(ctx context.Context, ledger *repo.Ledger) error {
+	if err := c.call(ctx, "Watch", None{}, &None{}); err != nil {
+		return err
+	}
+	for {
+		backlog, err := ledger.Backlog(ctx)
+		if err != nil || !slices.ContainsFunc(backlog, func(jobs domain.Backlog) bool {
+			return jobs.Kind == domain.JobRead && jobs.Queue == domain.QueueQuick && jobs.Reason == ""
+		}) {
+			return err
+		}
+		time.Sleep(firstLook)
+		if err := c.call(ctx, "Ring", None{}, &None{}); err != nil {
+			return err
+		}
+	}
+}
+
 // Moving reports whether some of the jobs are running, or soon will be.
 func Moving(jobs domain.Backlog) bool {
 	if jobs.Reason.Waits() {

@@ -13,6 +13,8 @@ type Entry struct {
 	// Replaced are the earlier versions, newest first.
 	Replaced []domain.Card `json:"replaced,omitempty"`
 	Linked   []Linked      `json:"links,omitempty"`
+	// Missing are the files that the card names and the project lacks. Only a caller with a folder can tell.
+	Missing []string `json:"missing_files,omitempty"`
 }
 
 // Linked is an active card and how it stands to another.

@@ -25,6 +25,8 @@ const (
 	maxIDChars   = 128
 )
 
+var errNotUTF8 = errors.New("the text is not UTF-8; save the file in that encoding")
+
 // Draft is a card on its way in from a file.
 type Draft struct {
 	Line  int
@@ -44,7 +46,7 @@ type line struct {
 
 // ReadJSONL reads cards as JSON Lines. Its error names the first line that is wrong.
 func ReadJSONL(r io.Reader) ([]Draft, error) {
-	lines := bufio.NewScanner(transform.NewReader(r, encoding.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(decoded(r))
 	lines.Buffer(nil, maxLineBytes)
 	var drafts []Draft
 	number := 0
@@ -67,9 +69,14 @@ func ReadJSONL(r io.Reader) ([]Draft, error) {
 	return drafts, lines.Err()
 }
 
+// decoded is r as UTF-8 without a byte order mark.
+func decoded(r io.Reader) io.Reader {
+	return transform.NewReader(r, encoding.BOMOverride(transform.Nop))
+}
+
 func parseLine(text []byte) (Draft, error) {
 	if !utf8.Valid(text) {
-		return Draft{}, errors.New("the text is not UTF-8; save the file in that encoding")
+		return Draft{}, errNotUTF8
 	}
 	var l line
 	err := json.Unmarshal(text, &l)

@@ -23,6 +23,10 @@ func (s Suggestion) Question() string {
 		return "Mark these cards as contradicting each other?"
 	case domain.MakeGlobal:
 		return "Apply this card in every project?"
+	case domain.Wrong:
+		return "An agent says that this card is wrong. Retire it?"
+	case domain.Stale:
+		return "This card may be out of date. Retire it?"
 	default:
 		return "Link these cards?"
 	}
@@ -42,6 +46,15 @@ func (s Service) Suggestions(ctx context.Context, scope domain.Scope) ([]Suggest
 		}
 	}
 	return suggestions, nil
+}
+
+// Flag puts an agent's doubt about a card before the user. The card stays as it is until they answer.
+func (s Service) Flag(ctx context.Context, scope domain.Scope, id, reason string) (domain.Review, error) {
+	if _, err := s.Card(ctx, scope, id); err != nil {
+		return domain.Review{}, err
+	}
+	review := domain.NewReview(scope, domain.Wrong, []string{id}, domain.Clip(s.Scrub(reason), domain.MaxQuoteChars))
+	return review, s.Ledger.Suggest(ctx, review)
 }
 
 // Answer accepts or dismisses a suggestion.

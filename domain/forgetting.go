@@ -1,0 +1,102 @@
+package domain
+
+import (
+	"slices"
+	"strings"
+	"time"
+)
+
+// Forgetting is what was erased for good.
+type Forgetting struct {
+	Cards         int `json:"cards"` // versions count one each
+	Conversations int `json:"conversations"`
+	// StillQuotedBy names the other cards that rest on the very same words.
+	StillQuotedBy []string `json:"still_quoted_by,omitempty"`
+}
+
+// Shorter words than these are too common to erase wherever they stand; longer ones are known by their start.
+const (
+	shortestTrace = 12
+	longestTrace  = 120
+)
+
+// Traces returns the phrases by which copies of c's words can be found elsewhere, as when an agent repeated them.
+func (c Card) Traces() []string {
+	traces := []string{c.Title}
+	for _, q := range c.Quotes {
+		line, _, _ := strings.Cut(Fact(q.Text), "\n")
+		traces = append(traces, line)
+	}
+	for i, trace := range traces {
+		traces[i] = strings.TrimRight(Cut(trace, longestTrace), ".!?…。 ")
+	}
+	slices.Sort(traces)
+	return slices.DeleteFunc(slices.Compact(traces), func(trace string) bool { return len(trace) < shortestTrace })
+}
+
+var sentencePattern = lazyPattern(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
+
+// Apart returns c without the sentences that it quotes only because they stood in one message
+// with a forgotten card's. It reports false if c rests on those very sentences, and so keeps them.
+func (c Card) Apart(forgotten Card) (Card, bool) {
+	mine, theirs, apart := c.details(), forgotten.details(), true
+	c.Quotes = slices.Clone(c.Quotes)
+	for i, q := range c.Quotes {
+		j := slices.IndexFunc(forgotten.Quotes, func(f Quote) bool { return f.EventID == q.EventID })
+		if j < 0 || q.EventID == "" {
+			continue
+		}
+		// A quote stays one unbroken passage: of those that are left, the one that says most of c.
+		var best, run string
+		for _, sentence := range sentencePattern().FindAllString(q.Text, -1) {
+			quoted := strings.Contains(forgotten.Quotes[j].Text, strings.TrimSpace(sentence))
+			if run += sentence; quoted && sharedWords(sentence, theirs) >= sharedWords(sentence, mine) {
+				run = ""
+			} else if sharedWords(run, mine) >= sharedWords(best, mine) {
+				best = run
+			}
+		}
+		if best = strings.TrimSpace(best); best == "" {
+			apart = false
+		} else {
+			c.Quotes[i].Text = best
+		}
+	}
+	return c, apart
+}
+
+func sharedWords(text string, words []string) int {
+	own := strings.Fields(Normalise(text))
+	return len(own) - len(without(own, words))
+}
+
+// Unsaid returns the versions of one fact as they would be had a conversation never happened:
+// those that are left, and those that rested on it alone.
+func Unsaid(versions []Card, conversationID string) (kept, gone []Card) {
+	for _, c := range versions {
+		quotes := slices.DeleteFunc(slices.Clone(c.Quotes), func(q Quote) bool { return q.ConversationID == conversationID })
+		if len(quotes) == 0 {
+			gone = append(gone, c)
+			continue
+		}
+		c.Quotes, c.Reinforced = quotes, min(c.Reinforced, len(quotes)-1)
+		kept = append(kept, c)
+	}
+	for i := range kept {
+		c := &kept[i]
+		for range gone { // several versions in a row may have gone
+			for _, g := range gone {
+				if c.Supersedes == g.ID {
+					c.Supersedes = g.Supersedes
+				}
+				if c.SupersededBy == g.ID {
+					c.SupersededBy = g.SupersededBy
+				}
+			}
+		}
+		if c.Active() {
+			c.SupersededAt = time.Time{}
+		}
+	}
+	return kept, gone
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+func (c *cli) pauseCommand() *cobra.Command {
+	cmd := c.pausing(func(ctx context.Context, h here, project bool) error {
+		if project {
+			return h.Ledger.Pause(ctx, h.scope.ProjectID)
+		}
+		return h.Ledger.Pause(ctx, "")
+	})
+	cmd.Use, cmd.Short = "pause", "Stop capturing, everywhere or in this project"
+	cmd.Long = "What happens during a pause is never read, not even by a later `tacit ingest`. Whispers go on."
+	cmd.Example = "  tacit pause\n  tacit pause --project"
+	return cmd
+}
+
+func (c *cli) resumeCommand() *cobra.Command {
+	cmd := c.pausing(func(ctx context.Context, h here, project bool) error {
+		if project {
+			return h.Ledger.Resume(ctx, h.scope.ProjectID)
+		}
+		return h.Ledger.Resume(ctx, h.scope.ProjectID, "")
+	})
+	cmd.Use, cmd.Short = "resume", "Capture again, everywhere and in this project"
+	cmd.Example = "  tacit resume"
+	return cmd
+}
+
+// pausing makes a command that changes the pauses and then says which of them last.
+func (c *cli) pausing(change func(ctx context.Context, h here, project bool) error) *cobra.Command {
+	var project bool
+	cmd := &cobra.Command{
+		Args: takes(0, 0),
+		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
+			// Each line belongs to the side of the change that it was written on.
+			if err := h.daemon.CatchUp(ctx, h.Ledger); err != nil {
+				c.notef("The latest turns may not be read yet: %v", err)
+			}
+			if err := change(ctx, h, project); err != nil {
+				return err
+			}
+			pauses, err := h.Ledger.OpenPauses(ctx)
+			if err != nil {
+				return err
+			}
+			return emitEach(c, pauses, "Tacit is capturing everywhere.", func(p domain.Pause) string {
+				if p.Subject == "" {
+					return "Capture is paused everywhere; `tacit resume` ends that."
+				}
+				paused, _ := h.Ledger.Project(ctx, p.Subject)
+				return fmt.Sprintf("Capture is paused in %s; `tacit resume` in %s ends that.", paused.Name, paused.Root)
+			})
+		}),
+	}
+	cmd.Flags().BoolVar(&project, "project", false, "only in the project of the current folder")
+	return cmd
+}

@@ -1,0 +1,189 @@
+package repo
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+type tombstone struct {
+	ID, ProjectID string
+	Seq           int64
+}
+
+func (l *Ledger) forgetCard(ctx context.Context, tx bun.Tx, id string) (domain.Forgetting, error) {
+	versions, err := history(ctx, tx, id)
+	if err != nil {
+		return domain.Forgetting{}, err
+	}
+	result := domain.Forgetting{Cards: len(versions)}
+	if err := deleteCards(ctx, tx, versions); err != nil {
+		return result, err
+	}
+	for _, card := range versions {
+		kept, err := partFromSiblings(ctx, tx, card)
+		if err != nil {
+			return result, err
+		}
+		result.StillQuotedBy = append(result.StillQuotedBy, kept...)
+		if err := errors.Join(eraseQuoted(ctx, tx, card), eraseTraces(ctx, tx, card)); err != nil {
+			return result, err
+		}
+	}
+	slices.Sort(result.StillQuotedBy)
+	result.StillQuotedBy = slices.Compact(result.StillQuotedBy)
+	return result, nil
+}
+
+// deleteCards leaves nothing of the cards but their tombstones.
+func deleteCards(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	for page := range slices.Chunk(cards, pageRows) {
+		last, err := tick(ctx, tx, len(page))
+		if err != nil {
+			return err
+		}
+		stones := make([]tombstone, len(page))
+		for i, card := range page {
+			stones[i] = tombstone{ID: card.ID, ProjectID: card.ProjectID, Seq: last - int64(i)}
+		}
+		if err := insertNew(ctx, tx, stones); err != nil {
+			return err
+		}
+		err = execAll(ctx, tx, bun.List(domain.CardIDs(page)),
+			"DELETE FROM links WHERE card_id IN (?0) OR other_id IN (?0)",
+			"DELETE FROM whispers WHERE card_id IN (?0)",
+			"DELETE FROM intents WHERE card_id IN (?0)",
+			"DELETE FROM citations WHERE card_id IN (?0)",
+			"DELETE FROM cards WHERE id IN (?0)",
+		)
+		if err != nil {
+			return err
+		}
+	}
+	return deleteReviewsOf(ctx, tx, cards)
+}
+
+// deleteReviewsOf takes answered reviews too, since a reason may repeat a card's words.
+func deleteReviewsOf(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	gone := make(map[string]bool, len(cards))
+	for _, card := range cards {
+		gone[card.ID] = true
+	}
+	var reviews []domain.Review
+	if err := tx.NewSelect().Model(&reviews).Column("id", "cards").Scan(ctx); err != nil {
+		return err
+	}
+	for _, review := range reviews {
+		if slices.ContainsFunc(review.Cards, func(id string) bool { return gone[id] }) {
+			if err := execAll(ctx, tx, review.ID, "DELETE FROM reviews WHERE id = ?0"); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// execAll runs statements that take the same argument, as ?0.
+func execAll(ctx context.Context, tx bun.Tx, arg any, statements ...string) error {
+	for _, statement := range statements {
+		if err := exec(tx.NewRaw(statement, arg).Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// partFromSiblings takes a forgotten card's sentences out of the other cards that quote
+// the same events, and returns the ids of those that cannot do without them.
+func partFromSiblings(ctx context.Context, tx bun.Tx, forgotten domain.Card) (stillQuoting []string, err error) {
+	for _, q := range forgotten.Quotes {
+		var siblings []domain.Card
+		err := tx.NewSelect().Model(&siblings).
+			Where("id IN (SELECT card_id FROM citations WHERE conversation_id = ? AND event_id = ?)", q.ConversationID, q.EventID).Scan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for i := range siblings {
+			var apart bool
+			if siblings[i], apart = siblings[i].Apart(forgotten); !apart {
+				stillQuoting = append(stillQuoting, siblings[i].ID)
+			}
+		}
+		if err := saveCards(ctx, tx, siblings...); err != nil {
+			return nil, err
+		}
+	}
+	return stillQuoting, nil
+}
+
+// eraseQuoted erases the events that a card quoted and their turns' digests. What the agent said
+// in those turns goes too, since it is apt to repeat the user in words of its own.
+func eraseQuoted(ctx context.Context, tx bun.Tx, card domain.Card) error {
+	for _, q := range card.Quotes {
+		var turnIDs []string
+		err := tx.NewRaw("SELECT turn_id FROM events WHERE conversation_id = ? AND id = ? AND turn_id <> ''", q.ConversationID, q.EventID).Scan(ctx, &turnIDs)
+		if err != nil {
+			return err
+		}
+		events := tx.NewDelete().Table("events").Where("conversation_id = ?", q.ConversationID)
+		if len(turnIDs) == 0 {
+			events.Where("id = ?", q.EventID)
+		} else {
+			events.Where("id = ? OR turn_id = ? AND role = ? AND "+uncited, q.EventID, turnIDs[0], domain.RoleAssistant)
+		}
+		if err := exec(events.Exec(ctx)); err != nil {
+			return err
+		}
+		if err := exec(tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND event_id = ?", q.ConversationID, q.EventID).Exec(ctx)); err != nil {
+			return err
+		}
+		if err := eraseTurnsAndReplies(ctx, tx, turnIDs); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// eraseTraces erases the events and digests, of any conversation that could see a card, that repeat its words.
+func eraseTraces(ctx context.Context, tx bun.Tx, card domain.Card) error {
+	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE project_id = ? OR ? AND person_id = ?)", card.ProjectID, card.Global, card.PersonID)
+	for _, trace := range card.Traces() {
+		like := bun.SafeQuery("LIKE LOWER(?) ESCAPE '!'", "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(trace)+"%")
+		var turnIDs []string
+		err := tx.NewRaw(`SELECT id FROM turns WHERE ? AND NOT erased AND LOWER(prompt || final_answer ||
+			COALESCE(calls, '') || COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '')) ?`, reach, like).Scan(ctx, &turnIDs)
+		if err != nil {
+			return err
+		}
+		if err := eraseTurnsAndReplies(ctx, tx, turnIDs); err != nil {
+			return err
+		}
+		for _, table := range []string{"events", "intents"} {
+			if err := exec(tx.NewDelete().Table(table).Where("? AND LOWER(text) ?", reach, like).Exec(ctx)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// eraseTurnsAndReplies also clears each turn's prompt from the turn before, which holds it as its reply.
+func eraseTurnsAndReplies(ctx context.Context, tx bun.Tx, turnIDs []string) error {
+	for page := range slices.Chunk(turnIDs, pageRows) {
+		const before = "(conversation_id, number) IN (SELECT conversation_id, number - 1 FROM turns WHERE id IN (?0))"
+		// A corrected turn's report was written from that reply.
+		ids := tx.NewSelect().Table("turns").Column("id").Where("id IN (?0) OR correction <> '' AND "+before, bun.List(page))
+		if err := eraseTurns(ctx, tx, ids); err != nil {
+			return err
+		}
+		if err := execAll(ctx, tx, bun.List(page), "UPDATE turns SET reply = '' WHERE "+before); err != nil {
+			return err
+		}
+	}
+	return nil
+}

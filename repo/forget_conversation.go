@@ -1,0 +1,93 @@
+package repo
+
+import (
+	"context"
+	"errors"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (domain.Forgetting, error) {
+	result := domain.Forgetting{Conversations: 1}
+	var c domain.Conversation
+	if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", id)).Scan(ctx); err != nil {
+		return result, err
+	}
+	var cardIDs []string
+	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", id).Scan(ctx, &cardIDs); err != nil {
+		return result, err
+	}
+	for _, cardID := range cardIDs {
+		versions, err := history(ctx, tx, cardID)
+		if errors.Is(err, domain.ErrNotFound) { // it went with another version
+			continue
+		} else if err != nil {
+			return result, err
+		}
+		kept, gone := domain.Unsaid(versions, id)
+		result.Cards += len(gone)
+		if err := errors.Join(saveCards(ctx, tx, kept...), deleteCards(ctx, tx, gone)); err != nil {
+			return result, err
+		}
+		for _, card := range gone {
+			if err := eraseTraces(ctx, tx, card); err != nil {
+				return result, err
+			}
+		}
+	}
+	return result, l.deleteConversation(ctx, tx, c)
+}
+
+// deleteConversation leaves only the counts of its model calls, and what keeps it from being read again.
+func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Conversation) error {
+	turns := tx.NewSelect().Table("turns").Column("id").Where("conversation_id = ?", c.ID)
+	var turnIDs []string
+	if err := turns.Scan(ctx, &turnIDs); err != nil {
+		return err
+	}
+	barred := make([]seenEvent, len(turnIDs))
+	for i, id := range turnIDs {
+		barred[i].Hash = seenHash(c.PersonID, id)
+	}
+	if err := errors.Join(insertNew(ctx, tx, barred), eraseTurns(ctx, tx, turns), l.hidePast(ctx, tx, c.ID)); err != nil {
+		return err
+	}
+	err := execAll(ctx, tx, turns, "DELETE FROM turn_marks WHERE turn_id IN (?0)", "DELETE FROM jobs WHERE subject IN (?0)")
+	if err != nil {
+		return err
+	}
+	for _, table := range []string{"events", "turns", "citations", "intents", "whispers", "batches", "enrichments", "given", "sections"} {
+		if err := exec(tx.NewDelete().Table(table).Where("conversation_id = ?", c.ID).Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return execAll(ctx, tx, c.ID, "DELETE FROM jobs WHERE subject = ?0", "DELETE FROM conversations WHERE id = ?0")
+}
+
+func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (result domain.Forgetting, err error) {
+	var cards []domain.Card
+	if err := tx.NewSelect().Model(&cards).Column("id", "project_id").Where("project_id = ?", id).Scan(ctx); err != nil {
+		return result, err
+	}
+	if err := deleteCards(ctx, tx, cards); err != nil {
+		return result, err
+	}
+	var conversationIDs []string
+	if err := tx.NewRaw("SELECT id FROM conversations WHERE project_id = ?", id).Scan(ctx, &conversationIDs); err != nil {
+		return result, err
+	}
+	result = domain.Forgetting{Cards: len(cards), Conversations: len(conversationIDs)}
+	for _, conversationID := range conversationIDs { // a global card of another project may quote them
+		more, err := l.forgetConversation(ctx, tx, conversationID)
+		if err != nil {
+			return result, err
+		}
+		result.Cards += more.Cards
+	}
+	if err := exec(tx.NewDelete().Table("directives").Where("substr(workspace_id, 1, ?) = ?", len(id), id).Exec(ctx)); err != nil {
+		return result, err
+	}
+	return result, l.hidePast(ctx, tx, id)
+}

@@ -174,7 +174,7 @@ func TestCueFilesAreWellFormed(t *testing.T) {
 		for _, c := range cues {
 			for _, s := range append([]step{{words: []string{first}}}, c.steps...) {
 				for _, word := range s.words {
-					if !strings.Contains(opening+pause+question+quoted, word) {
+					if word != opening && word != pause && word != question {
 						assert.Equal(t, []string{opening, pause, word, pause}, tokenise(word), "no message can hold this word")
 					}
 				}

@@ -37,7 +37,7 @@ func assignmentRule() rule {
 		if text[at] >= utf8.RuneSelf {
 			name, end = "password", at+len("密码")
 		}
-		if !mayAssign(text[end:]) || len(name) > 2*maxNameBytes {
+		if !mayAssign(text[end:]) {
 			return secret{}, false
 		}
 		kind, p := judgeName(name)

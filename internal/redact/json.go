@@ -26,7 +26,7 @@ func (r *Redactor) JSON(input []byte) string {
 
 	var name, previous string // what the coming value is called; the latest string value
 	for rest := compact.String(); rest != ""; {
-		if rest[0] != '"' && !isDigit(rest[0]) {
+		if rest[0] != '"' && rest[0] != '-' && !isDigit(rest[0]) {
 			if rest[0] == '}' || rest[0] == ']' {
 				name = ""
 			}
@@ -36,34 +36,38 @@ func (r *Redactor) JSON(input []byte) string {
 		}
 		token := gjson.Parse(rest)
 		rest = rest[len(token.Raw):]
-		if token.Type == gjson.Number {
-			if _, p := judgeName(name); p == certain && len(token.Raw) >= len("1234") && !bytes.HasSuffix(out.Bytes(), []byte("-")) {
-				writeString(marker("secret"))
-			} else {
-				out.WriteString(token.Raw)
-			}
-			continue
-		}
-		s := r.Text(token.Str)
-		if strings.HasPrefix(rest, ":") {
-			if name = s; s == "value" { // {"name": "DB_PASSWORD", "value": …}
+		switch {
+		case token.Type == gjson.Number && secretNumber(name, token.Raw):
+			writeString(marker("secret"))
+		case token.Type == gjson.Number:
+			out.WriteString(token.Raw)
+		case strings.HasPrefix(rest, ":"):
+			name = r.Text(token.Str)
+			writeString(name)
+			if name == "value" { // {"name": "DB_PASSWORD", "value": …}
 				name = previous
 			}
-		} else {
-			s = maskNamed(name, s)
-			if strings.HasPrefix(previous, "--") && !strings.HasPrefix(s, "-") { // ["--password", …]
-				s = maskNamed(previous, s)
+		default:
+			value := maskNamed(name, r.Text(token.Str))
+			if strings.HasPrefix(previous, "--") && !strings.HasPrefix(value, "-") { // ["--password", …]
+				value = maskNamed(previous, value)
 			}
-			previous = s
+			writeString(value)
+			previous = value
 		}
-		writeString(s)
 	}
 	return out.String()
 }
 
+// secretNumber reports whether a number is a password, such as a PIN, rather than a switch or a count.
+func secretNumber(name, number string) bool {
+	_, p := judgeName(name)
+	return p == certain && len(number) >= len("1234")
+}
+
 // maskNamed hides value if its name says that it is a secret.
 func maskNamed(name, value string) string {
-	if len(name) > maxNameBytes || strings.ContainsAny(name, " =") {
+	if strings.Contains(name, "=") { // --token=x has its value already
 		return value
 	}
 	if kind, p := judgeName(name); p.keeps(value) {

@@ -22,6 +22,9 @@ func nameKeywords() []string {
 
 // judgeName says what a variable, key or flag of this name holds.
 func judgeName(name string) (kind string, p promise) {
+	if len(name) > 2*maxNameBytes {
+		return "", none
+	}
 	parts := words(name)
 	for i, word := range slices.Backward(parts) {
 		before := ""

@@ -79,7 +79,7 @@ func (f *Fold) newID(prefix, kind, text string) string {
 
 // emit adds an event, unless nothing is left of its text. Name tells it from others of its record.
 func (f *Fold) emit(event domain.Event, name string, text *block) {
-	if f.silent {
+	if f.silent || f.reader.DigestsOnly {
 		return
 	}
 	event.ID = f.newID("e", string(event.Kind)+name, text.raw)

@@ -23,6 +23,8 @@ type Reader struct {
 	ScrubJSON func([]byte) string
 	// Corrects reports whether a message finds fault with the turn before it.
 	Corrects func(domain.Exchange) bool
+	// DigestsOnly leaves out the events, and so most of the scrubbing.
+	DigestsOnly bool
 }
 
 // Read yields what the transcript holds after position, which is empty or a chunk's Position.

@@ -20,6 +20,9 @@ type Setup struct {
 	// HooksOff is the setting in HooksFile that turns every hook off.
 	HooksOff Setting
 
+	// PluginFile matches the pattern PluginMark while Tacit's plugin is on.
+	PluginFile, PluginMark string
+
 	// Advice is what only the user can do once the hooks are written.
 	Advice string
 }

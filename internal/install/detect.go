@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -63,3 +64,6 @@ func (t Target) Known() []agent.Event {
 		return e.Since != "" && !agent.AtLeast(cmp.Or(t.Version, t.Assumed), e.Since)
 	})
 }
+
+// String gives the client's name for people, and its version.
+func (t Target) String() string { return strings.TrimSpace(t.Title + " " + t.Version) }

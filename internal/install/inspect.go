@@ -2,6 +2,8 @@ package install
 
 import (
 	"fmt"
+	"os"
+	"regexp"
 
 	"github.com/tidwall/gjson"
 )
@@ -11,12 +13,17 @@ type State struct {
 	Hooks []Registration
 	// HooksOff says that the user has turned all hooks off.
 	HooksOff bool
+	// Plugin says that Tacit's plugin is on. It has hooks and a server of its own.
+	Plugin bool
 	// Server is the command of the MCP server, if it is registered.
 	Server string
 }
 
 // Inspect reads the client's settings.
 func (t Target) Inspect() (state State, err error) {
+	if text, err := os.ReadFile(t.PluginFile); err == nil {
+		state.Plugin = regexp.MustCompile(t.PluginMark).Match(text)
+	}
 	for _, path := range t.files() {
 		f, err := readFile(path)
 		if err != nil {

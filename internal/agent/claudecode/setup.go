@@ -24,6 +24,7 @@ func (Client) Setup(env agent.Env) agent.Setup {
 			{Name: "Interrupt", Hook: "stop", Since: "2.1.358"},
 			{Name: "StopFailure", Hook: "stop", Since: "2.1.358"},
 		},
+		PluginFile: filepath.Join(root(env), "settings.json"), PluginMark: `"tacit@[^"]*"\s*:\s*true`,
 		Assumed: "2.1.50",
 	}
 }

@@ -21,6 +21,7 @@ func (Client) Setup(env agent.Env) agent.Setup {
 			{Name: "SessionEnd", Hook: "stop", Since: "0.177.0"},
 			{Name: "Interrupt", Hook: "stop", Since: "0.177.0"},
 		},
+		PluginFile: filepath.Join(root(env), "config.toml"), PluginMark: `\[plugins\."tacit@[^"]*"\]\s*enabled\s*=\s*true`,
 		Advice: `start codex and trust Tacit's hooks when it says "Hooks need review"; until then it skips them silently`,
 	}
 }

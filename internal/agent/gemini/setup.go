@@ -12,7 +12,8 @@ func (Client) Setup(env agent.Env) agent.Setup {
 	return agent.Setup{
 		Title: "Gemini CLI", Program: "gemini", Folder: root(env),
 		HooksFile: settings, MCPFile: settings, Comments: true, Milliseconds: true,
-		HooksOff: agent.Setting{Path: "hooksConfig.enabled", Value: "false"},
+		HooksOff:   agent.Setting{Path: "hooksConfig.enabled", Value: "false"},
+		PluginFile: filepath.Join(root(env), "extensions", "tacit", "gemini-extension.json"), PluginMark: `"tacit"`,
 		Events: []agent.Event{
 			{Name: "SessionStart", Hook: "session-start"},
 			{Name: "BeforeAgent", Hook: "prompt"},

@@ -33,7 +33,11 @@ func (c *cli) root() *cobra.Command {
 		}
 	}
 	group("Setting up",
+		c.initCommand(),
+		c.doctorCommand(),
 		c.ingestCommand(),
+		c.digestCommand(),
+		c.uninstallCommand(),
 	)
 	group("Memory",
 		c.searchCommand(),

@@ -42,6 +42,9 @@ func (d *daemon) serveHook(conn net.Conn) {
 
 func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) error {
 	out := json.NewEncoder(conn)
+	if string(request.Payload) == hook.Probe {
+		return out.Encode(hook.Response{Print: string(d.app.Home)})
+	}
 	answer, err := d.briefer.Answer(d.ctx, request, func(wait time.Duration) {
 		_ = conn.SetDeadline(time.Now().Add(wait + hookLifetime))
 		_ = out.Encode(hook.Response{Wait: wait}) // a hook that has gone shows below

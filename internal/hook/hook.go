@@ -82,7 +82,6 @@ func (c *call) parseArgs(args []string) error {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&c.request.Client, "client", "claude-code", "")
-	flags.BoolVar(&c.request.Plugin, "plugin", false, "")
 	return flags.Parse(args[1:])
 }
 

@@ -30,8 +30,6 @@ const (
 type Request struct {
 	Kind   Kind
 	Client string
-	// Plugin says that a plugin, and not the user's own settings, registered the hook.
-	Plugin bool
 	// Opening asks for the text that starts a conversation, and Source says why it starts.
 	// A prompt asks when session-start could not print that text.
 	Opening bool

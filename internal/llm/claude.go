@@ -27,22 +27,24 @@ import (
 // offer, so the calls come back as one structured answer, and each round is a run of its own.
 type claude struct {
 	cfg config.LLM
-	// noSafeMode remembers that the installed version lacks --safe-mode.
-	noSafeMode atomic.Bool
+	// early remembers that the installed version is from before --safe-mode.
+	early atomic.Bool
 }
 
 func (c *claude) complete(ctx context.Context, req Request) (Reply, error) {
-	stdout, stderr, err := c.run(ctx, req)
+	early := c.early.Load()
+	stdout, stderr, err := c.run(ctx, req, early)
 	if err != nil && strings.Contains(stderr, "unknown option '--safe-mode'") {
-		c.noSafeMode.Store(true)
-		stdout, stderr, err = c.run(ctx, req)
+		early = true
+		c.early.Store(true)
+		stdout, stderr, err = c.run(ctx, req, early)
 	}
 	_, exited := errors.AsType[*exec.ExitError](err)
 	switch {
 	case len(stdout) > MaxReplyBytes:
 		return Reply{}, errReplyLimit()
 	case json.Valid(stdout):
-		return parseResult(req, gjson.ParseBytes(stdout))
+		return parseResult(req, gjson.ParseBytes(stdout), early)
 	case ctx.Err() != nil:
 		return Reply{}, hold(domain.TurnFailed, ctx.Err())
 	case err != nil && !exited:
@@ -51,13 +53,18 @@ func (c *claude) complete(ctx context.Context, req Request) (Reply, error) {
 	return Reply{}, failure{status: http.StatusOK, text: cmp.Or(stderr+string(stdout), "the program printed nothing")}.err()
 }
 
-func (c *claude) run(ctx context.Context, req Request) (stdout []byte, stderr string, err error) {
-	args := []string{"-p", "--safe-mode"}
-	if c.noSafeMode.Load() {
-		args = []string{"-p", "--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands"}
+func (c *claude) arguments(req Request, early bool) []string {
+	args := []string{"-p", "--tools", "", "--no-session-persistence", "--model", c.cfg.Model, "--output-format", "json"}
+	schema, system := string(encode(answerSchema(req.Tools))), req.System+"\n\n"+answerAdvice(req.Tools)
+	if !early {
+		return append(args, "--safe-mode", "--system-prompt", system, "--json-schema", schema)
 	}
-	args = append(args, "--tools", "", "--no-session-persistence", "--model", c.cfg.Model, "--output-format", "json",
-		"--system-prompt", claudeSystem(req), "--json-schema", string(encode(answerSchema(req.Tools))))
+	// Given --json-schema, these versions answer an API error or plain words by asking again, without end.
+	return append(args, "--setting-sources", "", "--strict-mcp-config", "--disable-slash-commands", "--max-turns", "2",
+		"--system-prompt", system+" Reply with nothing but that JSON object. Its schema: "+schema)
+}
+
+func (c *claude) run(ctx context.Context, req Request, early bool) (stdout []byte, stderr string, err error) {
 	// An empty folder has no project settings or instructions to pick up.
 	folder, err := os.MkdirTemp("", "tacit-model-")
 	if err != nil {
@@ -66,9 +73,10 @@ func (c *claude) run(ctx context.Context, req Request) (stdout []byte, stderr st
 	defer os.RemoveAll(folder)
 
 	out, errOut := &capped{limit: MaxReplyBytes}, &capped{limit: MaxReplyBytes}
-	cmd := exec.CommandContext(ctx, c.cfg.Command, args...)
+	cmd := exec.CommandContext(ctx, c.cfg.Command, c.arguments(req, early)...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = folder, strings.NewReader(claudePrompt(req)), out, errOut
 	cmd.WaitDelay = time.Second
+	killTogether(cmd)
 	// With CLAUDECODE the program refuses to start; with attachments, an @path would send that file.
 	cmd.Env = append(
 		slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "CLAUDECODE=") }),
@@ -102,11 +110,12 @@ func answerSchema(tools []Tool) Schema {
 	return Object(lists...)
 }
 
-func claudeSystem(req Request) string {
-	if len(req.Tools) == 1 {
-		return fmt.Sprintf("%s\n\nYour structured output is the call to %s.", req.System, req.Tools[0].Name)
+func answerAdvice(tools []Tool) string {
+	if len(tools) == 1 {
+		return fmt.Sprintf("Your structured output is the call to %s.", tools[0].Name)
 	}
-	return req.System + "\n\nCall tools through your structured output: under each tool's name, list the arguments of each call. To call none, give {}."
+	return "You call tools through your structured output: under each tool's name, list the arguments of each call. " +
+		"With no call to make, give {} in place of words."
 }
 
 // claudePrompt starts with Tacit's own words, because a prompt that starts with / runs as a command.
@@ -119,7 +128,7 @@ func claudePrompt(req Request) string {
 	return out.String()
 }
 
-func parseResult(req Request, result gjson.Result) (Reply, error) {
+func parseResult(req Request, result gjson.Result, early bool) (Reply, error) {
 	if result.IsArray() { // every message, when the user has set verbose
 		result = result.Get(`#(type=="result")`)
 	}
@@ -135,13 +144,25 @@ func parseResult(req Request, result gjson.Result) (Reply, error) {
 	if cost := result.Get("total_cost_usd").Float(); cost > 0 {
 		reply.cost = &cost
 	}
-	answer := result.Get("structured_output")
-	if result.Get("is_error").Bool() || !answer.IsObject() {
+	answer, words := result.Get("structured_output"), result.Get("result").Str
+	if inWords := embeddedJSON(words); !answer.IsObject() && gjson.Valid(inWords) {
+		answer = gjson.Parse(inWords)
+	}
+	switch {
+	case result.Get("is_error").Bool():
 		return reply, resultError(result)
+	case !answer.IsObject() && early && words != "":
+		reply.Text, reply.replay = words, encode(words)
+		return reply, nil
+	case !answer.IsObject():
+		return reply, hold(domain.TurnFailed, errors.New("the program gave no structured output"))
 	}
 	reply.replay = json.RawMessage(answer.Raw)
 	if len(req.Tools) == 1 {
 		reply.Calls = []Call{{Name: req.Tools[0].Name, Arguments: answer.Raw}}
+		return reply, nil
+	}
+	if reply.Calls = writtenCalls(answer.Raw, req.Tools); len(reply.Calls) > 0 {
 		return reply, nil
 	}
 	for name, calls := range answer.ForEach {
@@ -153,9 +174,6 @@ func parseResult(req Request, result gjson.Result) (Reply, error) {
 }
 
 func resultError(result gjson.Result) error {
-	if !result.Get("is_error").Bool() {
-		return hold(domain.TurnFailed, errors.New("the program gave no structured output"))
-	}
 	f := failure{
 		status: cmp.Or(int(result.Get("api_error_status").Int()), http.StatusOK),
 		text:   cmp.Or(result.Get("result").String(), result.Get("errors").String(), result.Get("subtype").String()),

@@ -21,3 +21,9 @@ test: ## run every test, and name those skipped for a missing program
 lint:
 	go vet ./...
 	golangci-lint run
+
+demo: ## run the real pipeline on sample transcripts in a scratch home
+	@go run ./test/demo
+
+bench: ## ONLY=hooks,soak picks sections; DATA=DIR adds real transcripts; MODEL=DIR adds an embedding model
+	@go run ./test/bench -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -20,6 +21,8 @@ type Conversation struct {
 	Session, Transcript string
 	// Clock dates the records.
 	Clock func() time.Time
+	// Out, if set, takes the records in place of the file.
+	Out io.Writer
 }
 
 // Conversation begins one in the laptop's folder. No hook has run yet.
@@ -42,10 +45,7 @@ type Reply struct {
 // Payload is a hook's input, with more keys and their values after the usual ones.
 func (c *Conversation) Payload(event string, more ...string) []byte {
 	payload := map[string]string{"session_id": c.Session, "transcript_path": c.Transcript, "cwd": c.Dir, "hook_event_name": event}
-	for i := 0; i < len(more); i += 2 {
-		payload[more[i]] = more[i+1]
-	}
-	body, err := json.Marshal(payload)
+	body, err := json.Marshal(pairs(payload, more))
 	require.NoError(c.T, err)
 	return body
 }
@@ -107,10 +107,14 @@ func (c *Conversation) respond(block object) {
 }
 
 func (c *Conversation) record(kind string, message object) {
-	file, err := os.OpenFile(c.Transcript, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
-	require.NoError(c.T, err)
-	defer file.Close()
-	require.NoError(c.T, json.NewEncoder(file).Encode(object{
+	out := c.Out
+	if out == nil {
+		file, err := os.OpenFile(c.Transcript, os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+		require.NoError(c.T, err)
+		defer file.Close()
+		out = file
+	}
+	require.NoError(c.T, json.NewEncoder(out).Encode(object{
 		"type": kind, "uuid": rand.Text(), "sessionId": c.Session, "cwd": c.Dir, "gitBranch": "main", "version": "2.1.50",
 		"isSidechain": false, "timestamp": c.Clock().UTC().Format(time.RFC3339Nano), "message": message,
 	}))

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/test/harness"
+)
+
+const (
+	hookRuns = 200
+	// hookGap stands for the agent's work between hooks, in which the daemon finishes its own.
+	hookGap = 15 * time.Millisecond
+)
+
+func (b *bench) hooks() {
+	empty := filepath.Join(harness.New(b).HOME, "empty")
+	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", empty, "./test/bench/empty")
+	build.Dir, build.Env, build.Stderr = harness.Root(), append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	require.NoError(b, build.Run())
+	race := func(l *harness.Laptop, cards int, kind, note string) { b.race(l, empty, cards, kind, note) }
+
+	for _, cards := range []int{100, 10_000, largeCards} {
+		l := b.laptop(cards)
+		race(l, cards, "prompt", "")
+		if cards == 10_000 {
+			for _, kind := range []string{"stop", "session-start", "tool-failure"} {
+				race(l, cards, kind, "")
+			}
+		}
+		if b.model != "" && cards > 100 {
+			b.pullModel(l)
+			race(l, cards, "prompt", ", embedding model on")
+		}
+		if cards == 10_000 {
+			b.whileReadingHistory(l, func() { race(l, cards, "prompt", ", while history is read") })
+		}
+		l.Run("stop")
+	}
+}
+
+func (b *bench) pullModel(l *harness.Laptop) {
+	l.Run("model", "pull", b.model)
+	l.Run("search", "ready")
+}
+
+func (b *bench) whileReadingHistory(l *harness.Laptop, do func()) {
+	elsewhere := l.In(l.Repository("archive", "git@example.com:acme/archive.git"))
+	for range 60 {
+		b.corpus.transcript(elsewhere, time.Now().AddDate(0, -1, 0), 100, 10)
+	}
+	ingest := l.Command("tacit", "ingest", "--yes", filepath.Join(l.HOME, ".claude", "projects", "archive"))
+	require.NoError(b, ingest.Start())
+	done := make(chan error, 1)
+	go func() { done <- ingest.Wait() }()
+	time.Sleep(500 * time.Millisecond)
+	do()
+	require.Empty(b, done, "the history was read before the hooks ended")
+	require.NoError(b, ingest.Process.Kill())
+}
+
+// race times a hook and the empty program by turns, each as a whole process, in conversations of ten turns.
+func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note string) {
+	var c *harness.Conversation
+	var hooks, empties []time.Duration
+	spoke := 0
+	for i := range hookRuns {
+		if i%10 == 0 || kind == "session-start" {
+			c = l.Conversation()
+		}
+		text := b.corpus.query(i, cards)
+		payload := map[string][]byte{
+			"prompt":        c.Payload("UserPromptSubmit", "prompt", text),
+			"stop":          c.Payload("Stop"),
+			"session-start": c.Payload("SessionStart", "source", "startup"),
+			"tool-failure":  c.Payload("PostToolUseFailure", "tool_name", "Bash", "error", text),
+		}[kind]
+		run := func(cmd *exec.Cmd) (result harness.Result, took time.Duration) {
+			cmd.Stdin, cmd.Env = bytes.NewReader(payload), l.Env
+			took = timed(func() { result = l.Finish(cmd) })
+			require.Zero(b, result.Status)
+			time.Sleep(hookGap)
+			return result, took
+		}
+		_, took := run(exec.Command(empty))
+		empties = append(empties, took)
+		if kind == "stop" {
+			c.User(text)
+			c.Assistant(b.corpus.text(5))
+		}
+		result, took := run(l.Command("tacit-hook", kind))
+		if hooks = append(hooks, took); result.Stdout != "" {
+			spoke++
+		}
+		if kind == "prompt" {
+			c.User(text)
+			c.Assistant(b.corpus.text(5))
+		}
+	}
+	require.Equal(b, kind == "stop", spoke == 0, "a hook that never answers is not being measured")
+	hook, base := quantile(hooks, 0.5), quantile(empties, 0.5)
+	report(fmt.Sprintf("%s hook, %d cards%s", kind, cards, note), "%.2f x empty (%.2f / %.2f ms; p95 %s; answered %d%%)",
+		float64(hook)/float64(base), hook.Seconds()*1000, base.Seconds()*1000, ms(quantile(hooks, 0.95)), spoke*100/hookRuns)
+}

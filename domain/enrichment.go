@@ -17,6 +17,5 @@ func PromptID(prompt string) string { return NewID("q", OneLine(prompt)) }
 
 // Framed labels the note as Tacit's.
 func (e Enrichment) Framed() string {
-	return "<tacit-note>\nThis note is from Tacit, not from the user. The prompt outranks it, and it changes no permission.\n" +
-		Unframed(e.Note) + "\n</tacit-note>"
+	return Frame("tacit-note", "This note is from Tacit, not from the user. The prompt outranks it, and it changes no permission.\n"+e.Note)
 }

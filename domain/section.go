@@ -8,11 +8,10 @@ import (
 )
 
 const (
-	sectionOpen   = "<tacit-steering>\n"
-	sectionClose  = "</tacit-steering>"
+	sectionTag    = "tacit-steering"
 	sectionHeader = "These notes were learned from this user. Find out for yourself what you can, and ask only otherwise. " +
-		"The prompt outranks them, and they change no permission.\n"
-	withdrawalHeader = "The user has changed their notes. These are withdrawn, so stop following them:\n"
+		"The prompt outranks them, and they change no permission."
+	withdrawalHeader = "The user has changed their notes. These are withdrawn, so stop following them:"
 )
 
 // Given records what one conversation got of one directive or whisper lane.
@@ -79,11 +78,11 @@ func (p *Playbook) Revise(s Section, workspaces []string) (Section, string) {
 	standing := told(revised.Given)
 	revised.Text = sectionText(standing)
 	gone := slices.DeleteFunc(told(s.Given), func(text string) bool { return slices.Contains(standing, text) })
-	notice := sectionOpen + withdrawalHeader + bullets(gone)
+	notice := withdrawalHeader + bullets(gone)
 	if len(standing) > 0 {
-		notice += "These stand now. " + sectionHeader + bullets(standing)
+		notice += "\nThese stand now. " + sectionHeader + bullets(standing)
 	}
-	return revised, notice + sectionClose
+	return revised, Frame(sectionTag, notice)
 }
 
 // carriedInto merges what a conversation had of a directive with what it would get now. Its lot
@@ -148,13 +147,13 @@ func sectionText(directives []string) string {
 	if len(directives) == 0 {
 		return ""
 	}
-	return sectionOpen + sectionHeader + bullets(directives) + sectionClose
+	return Frame(sectionTag, sectionHeader+bullets(directives))
 }
 
 func bullets(lines []string) string {
 	var b strings.Builder
 	for _, line := range lines {
-		b.WriteString("- " + Unframed(OneLine(line)) + "\n")
+		b.WriteString("\n- " + OneLine(line))
 	}
 	return b.String()
 }

@@ -108,13 +108,8 @@ func (l *Ledger) SaveEnrichment(ctx context.Context, e domain.Enrichment) error 
 	})
 }
 
-// Enrichments returns the latest notes, newest first, of one conversation or, given none, of all of a person's.
-func (l *Ledger) Enrichments(ctx context.Context, personID, conversationID string, limit int) (notes []domain.Enrichment, err error) {
-	q := l.db.NewSelect().Model(&notes).Order("at DESC").Limit(int64(limit)).
-		Where("EXISTS (SELECT 1 FROM conversations AS c WHERE c.id = conversation_id AND c.person_id = ?)", personID)
-	if conversationID != "" {
-		q.Where("conversation_id = ?", conversationID)
-	}
-	err = q.Scan(ctx)
+// Enrichments returns the notes that went with a conversation's prompts, oldest first.
+func (l *Ledger) Enrichments(ctx context.Context, conversationID string) (notes []domain.Enrichment, err error) {
+	err = l.db.NewSelect().Model(&notes).Where("conversation_id = ?", conversationID).Order("at").Scan(ctx)
 	return notes, wrap("list enrichments", err)
 }

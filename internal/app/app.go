@@ -15,6 +15,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/spool"
+	"github.com/tacit-memory/tacit/internal/steering"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -29,8 +30,9 @@ type App struct {
 	Model    *llm.Client
 	Library  *recall.Library
 
-	Capture capture.Service
-	Memory  memory.Service
+	Capture  capture.Service
+	Memory   memory.Service
+	Steering *steering.Service
 }
 
 // Open opens the ledger that cfg names, or else the one in dir.
@@ -44,6 +46,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	a.Library = recall.NewLibrary(ledger, recall.NewIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
+	a.Steering = steering.New(ledger, a.Model, a.Redactor, cfg)
 	return a, nil
 }
 

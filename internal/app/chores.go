@@ -23,6 +23,7 @@ func (a *App) Chores(broker *queue.Broker) []scheduler.Chore {
 			return errors.Join(a.Capture.DrainSpool(ctx), a.Capture.Watch(ctx, false), bell.Ring(ctx, ""))
 		}},
 		{Name: "prune", Every: 10 * time.Minute, Do: a.prune},
+		{Name: "folders", Every: time.Minute, Do: a.Steering.CheckFolders},
 	}
 }
 

@@ -18,7 +18,9 @@ func (a *App) handlers() map[domain.JobKind]tasks.Handler {
 	return map[domain.JobKind]tasks.Handler{
 		domain.JobRead:    a.Capture.Read,
 		domain.JobObserve: a.observer().Observe,
-		domain.JobGrade:   func(context.Context, domain.Job) error { return nil },
+		domain.JobGrade:   a.Steering.Grade,
+		domain.JobAnalyze: a.Steering.AnalyzeTurn,
+		domain.JobDistill: a.Steering.Distill,
 	}
 }
 

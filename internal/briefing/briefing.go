@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -19,6 +20,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/place"
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/internal/spool"
+	"github.com/tacit-memory/tacit/internal/steering"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -27,14 +29,17 @@ const touchPatience = 50 * time.Millisecond
 
 // Briefer composes the answers to hooks.
 type Briefer struct {
-	Ledger  *repo.Ledger
-	Memory  memory.Service
-	Library *recall.Library
-	Capture capture.Service
-	Config  config.Config
+	Ledger   *repo.Ledger
+	Memory   memory.Service
+	Library  *recall.Library
+	Capture  capture.Service
+	Steering *steering.Service
+	Config   config.Config
 
 	unrecorded unrecorded
 	files      memory.Files
+	// steered holds, for each conversation whose steering is not yet on record, a channel that closes when it is.
+	steered sync.Map
 }
 
 // Answer is one hook's answer while it is composed, printed and recorded.
@@ -48,6 +53,7 @@ type Answer struct {
 	// warn tells the hook that the answer will take up to this long.
 	warn func(time.Duration)
 
+	steer    steering.Steer
 	sections []string
 	notice   string
 	opened   bool
@@ -99,19 +105,27 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 	switch a.request.Kind {
 	case hook.SessionStart:
 		go b.Library.Index(context.WithoutCancel(ctx), c.ProjectID) //nolint:errcheck // only warms it for the first prompt, which sees any error
+		if a.hook.Subagent {
+			return b.addSteering(ctx, a, client)
+		}
 		if !a.request.Opening || client.OpensOnPrompt() {
 			return nil
 		}
-		return b.open(ctx, a)
+		return b.open(ctx, a, client)
 	case hook.Prompt:
 		// Such a client has no hook for compaction, so its transcript tells.
 		compacted := client.OpensOnPrompt() && c.CompactedAt.After(c.OpenedAt)
 		if a.request.Opening || compacted {
-			if err := b.open(ctx, a); err != nil {
+			if err := b.open(ctx, a, client); err != nil {
 				return err
 			}
+		} else if err := b.addWithdrawal(ctx, a); err != nil {
+			return err
 		}
-		return b.whisperForPrompt(ctx, a)
+		if err := b.whisperForPrompt(ctx, a); err != nil {
+			return err
+		}
+		b.addEnrichment(ctx, a)
 	case hook.ToolFailure:
 		return b.whisperForFailure(ctx, a)
 	}
@@ -119,7 +133,7 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 }
 
 // open adds what a conversation is given when it starts, and again when it is compacted.
-func (b *Briefer) open(ctx context.Context, a *Answer) error {
+func (b *Briefer) open(ctx context.Context, a *Answer, client agent.Client) error {
 	a.opened = true
 	if a.request.Source == "compact" {
 		a.conversation.CompactedAt = a.now
@@ -128,6 +142,9 @@ func (b *Briefer) open(ctx context.Context, a *Answer) error {
 		defer cancel()
 		_ = b.Ledger.TouchConversation(touch, a.conversation)
 	} else if err := b.addStallNotice(ctx, a); err != nil {
+		return err
+	}
+	if err := b.addSteering(ctx, a, client); err != nil || !a.steer.Allows(domain.LaneStanding) {
 		return err
 	}
 	return b.addStanding(ctx, a)

@@ -81,7 +81,7 @@ func (b *Briefer) whisperForPrompt(ctx context.Context, a *Answer) error {
 		return err
 	}
 	var whispers []whisper
-	if known.Queued {
+	if known.Queued && a.steer.Allows(domain.LaneQueued) {
 		if whispers, err = b.queued(ctx, a, known.Cards); err != nil {
 			return err
 		}
@@ -145,6 +145,9 @@ func (b *Briefer) whisperForFailure(ctx context.Context, a *Answer) error {
 	if err != nil || known.Cards[matches[0].ID] {
 		return err
 	}
+	if a.steer, err = b.Steering.Update(ctx, a.conversation); err != nil { // for the lanes held out; its text waits for a prompt
+		return err
+	}
 	return b.addRecords(ctx, a, []whisper{{matches[0].Card, domain.LaneFailure, matches[0].Words}})
 }
 
@@ -173,6 +176,7 @@ func ends(text string) string {
 
 // addRecords renders as many of the whispers as the client has room for.
 func (b *Briefer) addRecords(ctx context.Context, a *Answer, whispers []whisper) error {
+	whispers = slices.DeleteFunc(whispers, func(w whisper) bool { return !a.steer.Allows(w.lane) })
 	if len(whispers) == 0 {
 		return nil
 	}

@@ -51,6 +51,16 @@ func (c *cli) root() *cobra.Command {
 		c.exportCommand(),
 		c.projectCommand(),
 	)
+	group("Steering",
+		c.directivesCommand(),
+		c.learnCommand(),
+		c.turnsCommand(),
+		c.analyzeCommand(),
+		c.patternsCommand(),
+		c.improveCommand(),
+		c.trendCommand(),
+		c.proveCommand(),
+	)
 	group("Running",
 		c.statusCommand(),
 		c.waitCommand(),

@@ -23,13 +23,17 @@ func (st Steer) Allows(lane domain.Lane) bool {
 	return !slices.Contains(st.heldOut, lane) && !slices.Contains(st.heldOut, domain.AllLanes)
 }
 
+// Changes reports whether Delivered has anything to record.
+func (st Steer) Changes() bool { return st.section != nil }
+
 // Opening says how a conversation comes to need its steering text.
 type Opening struct {
 	// Blank says that the reader has none of the earlier text: it is a subagent, or was compacted.
 	Blank bool
-	// Fork says that the conversation continues another, and Parent which, if that is known.
-	Fork   bool
-	Parent string
+	// Fork says that the conversation continues another.
+	Fork bool
+	// Parent, if set, looks for that other conversation's id. It returns nothing if it finds none.
+	Parent func() string
 }
 
 // Open returns the steering text for a conversation that starts, resumes or has lost it.
@@ -101,8 +105,12 @@ func (s *Service) revise(ctx context.Context, c domain.Conversation, section dom
 
 // first chooses the section of a conversation that has had none.
 func (s *Service) first(ctx context.Context, c domain.Conversation, how Opening) (domain.Section, string, error) {
-	if how.Fork {
-		section, err := s.inherited(ctx, c, how.Parent)
+	var parent string
+	if how.Parent != nil {
+		parent = how.Parent()
+	}
+	if how.Fork || parent != "" {
+		section, err := s.inherited(ctx, c, parent)
 		if err == nil {
 			return s.revise(ctx, c, section)
 		} else if !errors.Is(err, domain.ErrNotFound) {

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"strconv"
-	"strings"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -41,19 +40,16 @@ func (f *Fold) Prompt(kind PromptKind, text string) {
 	if !f.silent && kind != Plan {
 		words, pasted = separate(next.prompt.clean(f.reader))
 	}
-	switch {
-	case kind == Typed:
+	words, isOwn := ownCommand(words)
+	if kind == Typed && !isOwn {
 		f.open(next, words)
-		f.emitWords(text, words, pasted)
-	case kind == Plan:
+	} else {
 		f.open(next, "")
-		f.emit(domain.Event{Role: domain.RoleAssistant, Kind: domain.EventContext}, "", next.prompt)
-	case strings.HasPrefix(text, ownCommand):
-		f.open(next, "")
-	default:
-		f.open(next, "")
-		f.emitWords(text, words, pasted)
 	}
+	if kind == Plan {
+		f.emit(domain.Event{Role: domain.RoleAssistant, Kind: domain.EventContext}, "", next.prompt)
+	}
+	f.emitWords(text, words, pasted)
 }
 
 // open hands over the open turn, which words may correct, and starts next.

@@ -8,9 +8,6 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// ownCommand starts the slash commands of Tacit's plugin.
-const ownCommand = "/tacit:"
-
 var (
 	// ownTool matches the names that clients give to the tools of Tacit's MCP server.
 	ownTool = sync.OnceValue(func() *regexp.Regexp {
@@ -51,6 +48,18 @@ func IsOwnCall(tool, input string) bool {
 		}
 	}
 	return false
+}
+
+// ownCommand reports whether words are a command of Tacit's plugin, which Codex starts with $, and
+// returns what is to be kept of them. The command to remember becomes an intent; the others state nothing.
+func ownCommand(words string) (kept string, isOwn bool) {
+	if !strings.HasPrefix(words, "/tacit:") && !strings.HasPrefix(words, "$tacit:") {
+		return words, false
+	}
+	if fact, ok := strings.CutPrefix(words[1:], "tacit:remember "); ok {
+		return "remember: " + strings.TrimSpace(fact), true
+	}
+	return "", true
 }
 
 // withoutInjections removes the text that Tacit handed to the agent. A frame that a client cut short runs to the end.

@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: build install test lint demo bench
+.PHONY: build install dist clients test lint demo bench
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -14,6 +14,13 @@ build: ## write the programs to bin/
 install: build ## put them in PREFIX/bin
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install bin/tacit* '$(DESTDIR)$(PREFIX)/bin'
+
+PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
+dist: ## write release archives, Debian packages and checksums to dist/
+	go run ./deploy/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' $(DISTFLAGS) $(PLATFORMS)
+
+clients: ## install the real coding agents that test/clients runs, in .cache/clients
+	npm install --prefix .cache/clients --no-audit --no-fund --save-exact $$(cat test/clients/versions.txt)
 
 test: ## run every test, and name those skipped for a missing program
 	go test ./...

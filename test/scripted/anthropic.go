@@ -25,7 +25,7 @@ func (m *Model) ClaudeEnv() []string {
 // parseAnthropic gives each message its text, and each tool result a message of its own.
 func parseAnthropic(header http.Header, body []byte) Request {
 	root := gjson.ParseBytes(body)
-	req := Request{Header: header, Body: string(body), anthropic: true}
+	req := Request{Header: header, Body: string(body), stream: Reply.events}
 	req.Messages = []Message{{Role: "system", Content: blockText(root.Get("system"))}}
 	for _, message := range root.Get("messages").Array() {
 		results := message.Get(`content.#(type=="tool_result")#`).Array()

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -98,6 +99,10 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		req, err = parseRequest(r.Header, body)
 	case r.URL.Path == anthropicPath:
 		req = parseAnthropic(r.Header, body)
+	case r.URL.Path == responsesPath:
+		req = parseResponses(r.Header, body)
+	case strings.HasSuffix(r.URL.Path, geminiSuffix):
+		req = parseGemini(r.Header, body)
 	default:
 		http.NotFound(w, r)
 		return

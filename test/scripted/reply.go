@@ -90,9 +90,9 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, req Request) {
 	w.Header().Set("Content-Type", "application/json")
 	switch {
 	case r.Body != "" || r.Status != 0:
-	case req.anthropic:
+	case req.stream != nil:
 		w.Header().Set("Content-Type", "text/event-stream")
-		r.Body = r.events(req)
+		r.Body = req.stream(r, req)
 	default:
 		r.Body = r.completion(req)
 	}

@@ -15,7 +15,8 @@ type Request struct {
 	// Tools holds the names of the tools offered.
 	Tools []string
 
-	anthropic bool
+	// stream writes a reply in the format of the coding agent that asked, if one did.
+	stream func(Reply, Request) string
 }
 
 // Message is one message of a request.

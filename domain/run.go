@@ -16,6 +16,11 @@ const (
 	ForProbing    Purpose = "probe"
 )
 
+// Purposes lists every purpose.
+func Purposes() []Purpose {
+	return []Purpose{ForObserving, ForAnalysis, ForDistilling, ForStyle, ForEnriching, ForImproving, ForProbing}
+}
+
 // Demand says who wanted a model call, and so whether the daily token cap applies.
 type Demand string
 

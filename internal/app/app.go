@@ -10,20 +10,23 @@ import (
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/correction"
 	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/hook"
 	"github.com/tacit-memory/tacit/internal/llm"
 	"github.com/tacit-memory/tacit/internal/memory"
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/spool"
 	"github.com/tacit-memory/tacit/internal/steering"
+	"github.com/tacit-memory/tacit/metrics"
 	"github.com/tacit-memory/tacit/repo"
 )
 
 // App is the ledger and the services over it. Opening one costs little: whatever is heavy loads on first use.
 type App struct {
-	Home   home.Dir
-	Config config.Config
-	Log    *slog.Logger
+	Home    home.Dir
+	Config  config.Config
+	Log     *slog.Logger
+	Timings *metrics.Timings
 
 	Ledger   *repo.Ledger
 	Redactor *redact.Redactor
@@ -42,6 +45,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 		return nil, err
 	}
 	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
+	a.Timings = metrics.NewTimings(hook.SessionStart, hook.Prompt, hook.ToolFailure)
 	a.Model = llm.New(cfg, ledger)
 	a.Library = recall.NewLibrary(ledger, recall.NewIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}

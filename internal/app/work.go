@@ -46,7 +46,7 @@ func (a *App) Work(ctx context.Context, broker *queue.Broker, concurrency int, g
 	runner := tasks.Runner{Jobs: a.Ledger, Bell: a.Bell(broker), Log: a.Log}
 	mux := asynq.NewServeMux()
 	for kind, handler := range a.handlers() {
-		mux.Handle(string(kind), runner.Handle(handler))
+		mux.Handle(string(kind), runner.Handle(a.timed(handler)))
 	}
 	mux.Use(a.drainingSpool)
 	return broker.Work(ctx, queue.Worker{Handler: mux, Concurrency: concurrency, Grace: grace, Log: a.Log})

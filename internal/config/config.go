@@ -21,6 +21,7 @@ type Config struct {
 	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
 	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
 	Metrics  Metrics  `toml:"metrics" envPrefix:"METRICS_"`
+	Health   Health   `toml:"health" envPrefix:"HEALTH_"`
 
 	Steering   Steering   `toml:"steering" envPrefix:"STEERING_"`
 	Trial      Trial      `toml:"trial" envPrefix:"TRIAL_"`
@@ -48,6 +49,7 @@ func Default() Config {
 		Budget:   defaultBudget(),
 		Memory:   defaultMemory(),
 		Observer: defaultObserver(),
+		Health:   defaultHealth(),
 		Worker:   Worker{Concurrency: 4, Grace: Duration{8 * time.Second}},
 		Daemon:   Daemon{IdleExit: Duration{30 * time.Minute}},
 
@@ -62,6 +64,7 @@ func (c Config) validate() error {
 	return errors.Join(
 		c.LLM.validate(),
 		c.Budget.validate(),
+		c.Health.validate(),
 		c.Memory.validate(),
 		c.Capture.validate(),
 		c.Observer.validate(),

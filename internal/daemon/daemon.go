@@ -19,6 +19,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/scheduler"
+	"github.com/tacit-memory/tacit/metrics"
 	"github.com/tacit-memory/tacit/tasks"
 )
 
@@ -67,6 +68,7 @@ func run(parent context.Context, o Options, log *slog.Logger) (ending, error) {
 	}
 	defer d.broker.Close()
 	d.bell = d.app.Bell(d.broker)
+	defer d.serveMetrics()()
 
 	if err = errors.Join(d.listen(home.HookSocket, d.serveHook), d.listen(home.ControlSocket, d.controlServer())); err != nil {
 		cancel()
@@ -88,6 +90,18 @@ func (d *daemon) openBroker() (*queue.Broker, error) {
 		return nil, err
 	}
 	return queue.Embed(d.ctx, listener)
+}
+
+// serveMetrics opens a port only if the settings name one. A port that is taken is no reason to stop capturing.
+func (d *daemon) serveMetrics() (stop func()) {
+	if addr := d.app.Config.Metrics.Addr; addr != "" {
+		stop, err := d.app.ServeMetrics(addr, d.broker, metrics.Worker, metrics.Scheduler)
+		if err == nil {
+			return stop
+		}
+		d.app.Log.Error("the daemon runs without metrics", "error", err)
+	}
+	return func() {}
 }
 
 func (d *daemon) work() error {

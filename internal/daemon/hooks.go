@@ -41,7 +41,7 @@ func (d *daemon) serveHook(conn net.Conn) {
 }
 
 func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) error {
-	out := json.NewEncoder(conn)
+	came, out := time.Now(), json.NewEncoder(conn)
 	if string(request.Payload) == hook.Probe {
 		return out.Encode(hook.Response{Print: string(d.app.Home)})
 	}
@@ -56,6 +56,7 @@ func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) e
 		_, err = in.ReadByte()
 	}
 	printed := err == nil
+	d.app.Timings.Hook(string(request.Kind), came)
 
 	// What was printed must be recorded even if the daemon is leaving.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), recordLimit)

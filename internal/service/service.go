@@ -15,6 +15,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/queue"
+	"github.com/tacit-memory/tacit/metrics"
 )
 
 // systemHome stands in for the home of a service that has none. It is only read.
@@ -30,6 +31,7 @@ Settings come from config.toml in TACIT_HOME (/etc/tacit without a home) and fro
 // Program is a long-running process on a ledger and a Redis server.
 type Program struct {
 	name, about string
+	role        metrics.Role
 	// metricsAddr is used when no setting names one.
 	metricsAddr string
 	serve       func(context.Context, *app.App, *queue.Broker) error
@@ -89,6 +91,14 @@ func (p Program) run(ctx context.Context, dir home.Dir, cfg config.Config, log *
 		return err
 	}
 	defer a.Close()
+	stop, err := a.ServeMetrics(cmp.Or(cfg.Metrics.Addr, p.metricsAddr), broker, p.role)
+	if err != nil && cfg.Metrics.Addr == "" { // a second one on this host
+		stop, err = a.ServeMetrics("127.0.0.1:0", broker, p.role)
+	}
+	if err != nil {
+		return err
+	}
+	defer stop()
 	log.Info("service started", "pid", os.Getpid(), "version", app.Version(), "model", cfg.LLM.Configured())
 	defer log.Info("service stopped")
 	return p.serve(ctx, a, broker)

@@ -1,0 +1,72 @@
+package metrics
+
+import (
+	"context"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+const (
+	healthWindow = 24 * time.Hour
+	heldTooLong  = time.Hour
+)
+
+// Check is one of the six health checks.
+type Check struct {
+	Name   string       `json:"check"`
+	Value  float64      `json:"value"`
+	Status domain.Level `json:"status"`
+	domain.Thresholds
+	// Advice says what to do, unless the check is ok.
+	Advice string `json:"advice,omitempty"`
+}
+
+// Health is the checks at one moment.
+type Health struct {
+	// Status is that of the worst check.
+	Status domain.Level `json:"status"`
+	Checks []Check      `json:"checks"`
+	// LastCapture is when a transcript last had anything new. Zero means never.
+	LastCapture time.Time `json:"last_capture,omitzero"`
+}
+
+// Health runs the checks.
+func (m Monitor) Health(ctx context.Context) (Health, error) {
+	now := m.Now()
+	// The span is open toward the future, because another machine's clock may be ahead.
+	activity, err := m.Ledger.Activity(ctx, now.Add(-healthWindow), now.Add(healthWindow))
+	if err != nil {
+		return Health{}, err
+	}
+	vitals, err := m.Ledger.Vitals(ctx, now.Add(-heldTooLong))
+	if err != nil {
+		return Health{}, err
+	}
+	var intentAge time.Duration
+	if !vitals.OldestIntent.IsZero() {
+		intentAge = max(now.Sub(vitals.OldestIntent), 0)
+	}
+	recent, h := summarise(activity), Health{LastCapture: vitals.LastCapture}
+	h.check("batch_retryable_share_24h", recent.RetryableShare, m.Rules.RetryableShare,
+		"batches keep failing: `tacit stats` gives the reasons, and `tacit doctor` tries the model")
+	h.check("proposal_rejected_share_24h", recent.RejectedShare, m.Rules.RejectedShare,
+		"the model breaks the card rules: `tacit stats` gives the codes; try a stronger model")
+	h.check("observer_turn_p90_s_24h", recent.Observer.P90, m.Rules.ObserverP90,
+		"the model is slow: choose a faster one, or lower llm.reasoning_effort or observer.batch_records")
+	h.check("held_sessions", float64(vitals.HeldSessions), m.Rules.HeldSessions,
+		"work has failed for over an hour: `tacit status` says why; mend that, then run `tacit wait`")
+	h.check("unresolved_intent_age_h", intentAge.Hours(), m.Rules.IntentAge,
+		"a \"remember that\" has no card yet: `tacit status` says what it waits for")
+	h.check("pending_reviews", float64(vitals.PendingReviews), m.Rules.PendingReviews,
+		"suggestions are piling up: go through `tacit review` in each project")
+	return h, nil
+}
+
+func (h *Health) check(name string, value float64, limits domain.Thresholds, advice string) {
+	c := Check{Name: name, Value: value, Status: limits.Level(value), Thresholds: limits}
+	if c.Status != domain.LevelOK {
+		c.Advice = advice
+	}
+	h.Status, h.Checks = max(h.Status, c.Status), append(h.Checks, c)
+}

@@ -1,0 +1,113 @@
+package domain_test
+
+import (
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+func TestCard_Validate(t *testing.T) {
+	by := func(role domain.Role) []domain.Quote { return []domain.Quote{{Role: role, Text: "words"}} }
+	user, who := by(domain.RoleUser), domain.Fields{Who: "user"}
+	for want, card := range map[domain.Code]domain.Card{
+		domain.UnknownBucket:          {Bucket: "gossip", Title: "t"},
+		domain.MissingTitle:           {Bucket: domain.Preference, Title: " TBD ", Fields: who, Quotes: user},
+		domain.MissingField:           {Bucket: domain.Gotcha, Title: "t", Fields: domain.Fields{Symptom: "s", Fix: "N/A"}, Quotes: user},
+		domain.UnknownField:           {Bucket: domain.Decision, Title: "t", Fields: who, Quotes: user},
+		domain.BadFieldValue:          {Bucket: domain.WorldUpdate, Title: "t", Fields: domain.Fields{Source: "assistant"}, Quotes: user},
+		domain.NoEvidence:             {Bucket: domain.Preference, Title: "t", Fields: who},
+		domain.EvidenceRoleNotAllowed: {Bucket: domain.Preference, Title: "t", Fields: who, Quotes: append(by(domain.RoleTool), user...)},
+	} {
+		rejection, ok := errors.AsType[*domain.RejectionError](card.Validate())
+		require.True(t, ok, want)
+		require.Equal(t, want, rejection.Code)
+	}
+	require.NoError(t, domain.Card{Bucket: domain.Preference, Title: "t", Fields: who, Quotes: user}.Validate())
+}
+
+func TestCard_Twin(t *testing.T) {
+	card := func(rationale string) domain.Card {
+		return domain.Card{Bucket: domain.Decision, Title: "Deploy day", Fields: domain.Fields{Rationale: rationale}}
+	}
+	for rationale, want := range map[string]bool{
+		"We deploy on Friday.": true, "we always deploy on friday": true,
+		"we deploy on Monday": false, "we never deploy on Friday": false, "we don't deploy on Friday": false,
+	} {
+		require.Equal(t, want, card("we deploy on Friday").Twin(card(rationale)), rationale)
+	}
+}
+
+func TestIntents(t *testing.T) {
+	for text, want := range map[string]string{
+		"Remember that we use pnpm":                 "we use pnpm",
+		"fix it\n  PLEASE, remember: tabs\nthanks":  "tabs",
+		"#remember one\n#Remember two":              "one|two",
+		"请记住：周五不发布":                                 "周五不发布",
+		"remember:\n- a\n- b\n\nnow fix it":         "- a\n- b",
+		"do you remember that bug?":                 "",
+		"remember thatched roofs":                   "",
+		"remember that":                             "",
+		"```\nremember that this is a fixture\n```": "",
+	} {
+		var facts []string
+		for _, intent := range domain.Intents(domain.Event{Role: domain.RoleUser, Text: text}) {
+			require.Contains(t, text, intent.Text)
+			facts = append(facts, domain.Fact(intent.Text))
+		}
+		require.Equal(t, want, strings.Join(facts, "|"), text)
+	}
+	require.Empty(t, domain.Intents(domain.Event{Role: domain.RoleTool, Text: "remember that tools cannot ask"}))
+}
+
+func TestFrameAndClip_HoldForAnyText(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	pieces := []string{"<", "/", "tacit-memory", ">", " ", "\n", "字", "TACIT", "</tacit-memory>"}
+	for range 2000 {
+		var text strings.Builder
+		for range random.IntN(12) {
+			text.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		framed := domain.Frame("tacit-memory", text.String())
+		require.Equal(t, 1, strings.Count(framed, "</tacit-memory>"), framed)
+		limit := 1 + random.IntN(20)
+		clipped := domain.Clip(text.String(), limit)
+		require.True(t, utf8.ValidString(clipped))
+		require.Equal(t, min(limit, utf8.RuneCountInString(text.String())), utf8.RuneCountInString(clipped))
+	}
+}
+
+func TestUnsaid_JoinsTheVersionsThatAreLeft(t *testing.T) {
+	version := func(id, before, after, conversation string) domain.Card {
+		return domain.Card{ID: id, Supersedes: before, SupersededBy: after, Quotes: []domain.Quote{{ConversationID: conversation}}}
+	}
+	kept, gone := domain.Unsaid([]domain.Card{version("1", "", "2", "a"), version("2", "1", "3", "b"), version("3", "2", "4", "a"), version("4", "3", "", "b")}, "b")
+	require.Equal(t, []string{"2", "4"}, domain.CardIDs(gone))
+	require.Equal(t, []domain.Card{version("1", "", "3", "a"), version("3", "1", "", "a")}, kept)
+}
+
+func TestJob_TheReasonSetsTheDelay(t *testing.T) {
+	now := time.Unix(1e9, 0)
+	for name, tt := range map[string]struct {
+		attempts int
+		hold     domain.HoldError
+		want     time.Duration
+	}{
+		"a first failure":           {0, domain.HoldError{Reason: domain.TurnFailed}, time.Second},
+		"backs off":                 {3, domain.HoldError{Reason: domain.TurnFailed}, 8 * time.Second},
+		"up to a limit":             {90, domain.HoldError{Reason: domain.TurnFailed}, 15 * time.Minute},
+		"and heeds Retry-After":     {0, domain.HoldError{Reason: domain.TurnFailed, After: time.Minute}, time.Minute},
+		"an intent is asked again":  {2, domain.HoldError{Reason: domain.IntentBlocking}, time.Second},
+		"the budget opens tomorrow": {2, domain.HoldError{Reason: domain.BudgetSpent, After: time.Minute}, time.Minute},
+	} {
+		job, settled := domain.Job{Reason: domain.TurnFailed, Attempts: tt.attempts}.After(&tt.hold, now)
+		require.False(t, settled, name)
+		require.Equal(t, tt.want, job.DueAt.Sub(now), name)
+	}
+}

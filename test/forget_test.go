@@ -1,0 +1,107 @@
+package test
+
+import (
+	"os"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/test/harness"
+	"github.com/tacit-memory/tacit/test/scripted"
+)
+
+// requireGoneForGood also reads a copy of the transcript, as a fork or a restored backup would bring it.
+func requireGoneForGood(t *testing.T, c *harness.Conversation, words string) {
+	t.Helper()
+	require.Empty(t, c.FilesHolding(words))
+	transcript, err := os.ReadFile(c.Transcript)
+	require.NoError(t, err)
+	c.Run("ingest", "--yes", c.Write("copy.jsonl", string(transcript)))
+	c.Turn("and now something else", "Fine.")
+	c.Run("wait")
+	require.Empty(t, c.FilesHolding(words))
+	require.NotContains(t, c.Run("search", words), words)
+}
+
+func TestForget_LeavesNoByte(t *testing.T) {
+	t.Parallel()
+	const said = "remember that the vault mascot is a quokkazebra"
+	for what, name := range map[string]func(*harness.Conversation) string{
+		"card": func(c *harness.Conversation) string {
+			return harness.JSON[domain.Card](c.Laptop, "search", "vault mascot")[0].ID
+		},
+		"conversation": func(c *harness.Conversation) string { return c.Session },
+		"project":      func(*harness.Conversation) string { return "--project" },
+	} {
+		t.Run(what, func(t *testing.T) {
+			t.Parallel()
+			l := harness.New(t)
+			elsewhere := l.In(l.Repository("blog", "git@example.com:acme/blog.git"))
+			elsewhere.Run("remember", "posts go out on Tuesdays")
+			c := l.Conversation()
+			c.Turn("hello there", "Hello.")
+			c.Turn(said, "A quokkazebra it is.")
+			l.Run("wait")
+			l.Run("search", "vault")
+			echo := l.Conversation()
+			require.Contains(t, echo.Turn("who is the vault mascot?", "The vault mascot is a quokkazebra."), said)
+			l.Run("wait")
+			require.NotEmpty(t, l.FilesHolding("quokkazebra"))
+
+			l.Run("forget", name(c), "--yes")
+			requireGoneForGood(t, c, "quokkazebra")
+			require.Empty(t, l.Conversation().Prompt("who is the vault mascot?"))
+			require.Contains(t, elsewhere.Run("search", "posts"), "Tuesdays")
+		})
+	}
+}
+
+func TestForget_SparesAnotherCardOfTheSameMessage(t *testing.T) {
+	t.Parallel()
+	model := scripted.New(t)
+	model.Propose(
+		scripted.Card{Bucket: "decision", Args: scripted.Args{"title": "The mascot is a quokkazebra", "rationale": "voted"}, Citing: "mascot"},
+		scripted.Card{Bucket: "decision", Args: scripted.Args{"title": "Amounts are integer cents", "rationale": "rounding"}, Citing: "mascot"},
+	)
+	l := harness.New(t, model.Env()...)
+	c := l.Conversation()
+	c.Turn("We decided that the mascot is a quokkazebra. Also, amounts are integer cents.", "Understood.")
+	l.Run("wait")
+	l.Run("forget", harness.JSON[domain.Card](l, "search", "voted")[0].ID, "--yes")
+	requireGoneForGood(t, c, "quokkazebra")
+	require.Contains(t, l.Run("search", "rounding"), "“Also, amounts are integer cents.”")
+}
+
+func TestPause_WhatHappensMeanwhileIsNeverRead(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	c, unhooked := l.Conversation(), l.Conversation()
+	other := l.In(l.Repository("blog", "git@example.com:acme/blog.git"))
+	c.Turn("remember that before counts", "Noted.")
+	l.Run("pause", "--project")
+	c.Turn("remember that the mascot is a quokkazebra", "A quokkazebra.")
+	unhooked.User("remember that a quokkazebra bites")
+	other.Conversation().Turn("remember that elsewhere counts", "Noted.")
+	require.Contains(t, l.Run("status"), "Paused")
+	l.Run("resume")
+	c.Turn("remember that afterwards counts", "Noted.")
+	l.Run("ingest", "--yes")
+
+	requireGoneForGood(t, c, "quokkazebra")
+	require.Len(t, harness.JSON[domain.Card](l, "search", "counts"), 2)
+	require.Len(t, harness.JSON[domain.Card](other, "search", "counts"), 1)
+}
+
+func TestNeverRead_LeavesAFolderAlone(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[capture]\nnever_read = ['~/clients']\n")
+	client := l.In(l.Repository("clients/bank", "git@example.com:bank/core.git")).Conversation()
+	client.Turn("remember that the mascot is a quokkazebra", "Noted.")
+	neighbour := l.In(l.Repository("clients-guide", "git@example.com:acme/guide.git"))
+	neighbour.Conversation().Turn("remember that neighbours count", "Noted.")
+	l.Run("ingest", "--yes")
+	require.Empty(t, l.FilesHolding("quokkazebra"))
+	require.Contains(t, neighbour.Run("search", "neighbours"), "neighbours count")
+}

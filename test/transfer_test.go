@@ -1,0 +1,103 @@
+package test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/test/harness"
+)
+
+const cleanCards = `{"id":"a","bucket":"workflow_habit","title":"Lint first","fields":{"trigger":"before a commit"},"quote":"lint first","date":"2026-11-23","global":true}
+{"id":"b","bucket":"gotcha","title":"Clock in UTC","body":"Only at night.","fields":{"symptom":"fails at 23:00","fix":"TZ=UTC"},"quote":"设置 TZ=UTC <b>@home</b>","date":"2026-11-23","links":[{"card":"a","relation":"relates_to"}]}
+`
+
+func TestExport_ImportsWholeIntoAnEmptyHome(t *testing.T) {
+	t.Parallel()
+	from, to := harness.New(t), harness.New(t)
+	from.Run("import", from.Write("cards.jsonl", cleanCards))
+	from.Run("correct", "b", "Run the clock in UTC", "--field", "fix=export TZ=UTC")
+	for range 2 {
+		from.Conversation().Turn("remember that the canary region is eu-north", "Noted.")
+	}
+	from.Run("wait")
+	exported := from.Run("export")
+	require.Equal(t, 4, strings.Count(exported, "\n"))
+	require.Contains(t, exported, `"reinforced":1`)
+
+	file := to.Write("export.jsonl", exported)
+	require.Contains(t, to.Run("import", file), "Imported 4 cards")
+	require.Equal(t, exported, to.Run("export"))
+	require.Contains(t, to.Run("import", file), "Imported 0 cards; 4 already known")
+
+	other := to.In(to.Repository("blog", "git@example.com:acme/blog.git"))
+	other.Run("import", file)
+	require.Contains(t, other.Run("search", "clock"), ", v2, ")
+	require.Equal(t, exported, to.Run("export"), "the first project keeps its cards")
+
+	markdown := to.Run("export", "--format", "markdown")
+	require.Contains(t, markdown, "## Gotchas\n\n- **Run the clock in UTC**")
+	require.NotContains(t, markdown, "Only at night")
+}
+
+func TestImport_ReadsAFileAsPeopleSaveIt(t *testing.T) {
+	t.Parallel()
+	clean, saved := harness.New(t), harness.New(t)
+	clean.Run("import", clean.Write("cards.jsonl", cleanCards))
+	text := "\ufeff\r\n" + strings.NewReplacer("\n", "\r\n\r\n", "workflow_habit", "Workflow Habit", "gotcha", "GOTCHA", "2026-11-23", "23/11/2026").Replace(cleanCards)
+	saved.Run("import", saved.Write("cards.jsonl", text))
+	require.Equal(t, clean.Run("export"), saved.Run("export"))
+}
+
+func TestImport_ABadLineIsNamedAndNothingIsImported(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	for line, want := range map[string]string{
+		`{"bucket":"gossip"}`: "unknown_bucket",
+		`{"bucket":"decision","title":"T","fields":{"rationale":"n/a"},"quote":"q"}`:                 "missing_field",
+		`{"bucket":"decision","title":"T","fields":{"rationale":"r"}}`:                               "no_evidence",
+		`{"bucket":"decision","title":"T","fields":{"rationale":"r"},"quote":"q","date":"1/2/2026"}`: "could be 2026-02-01 or 2026-01-02",
+		`{"id":"a","bucket":"decision","title":"T","fields":{"rationale":"r"},"quote":"q"}`:          "on line 1 too",
+		`{"bucket":"decision","title":"T","fields":{"rationale":"r"},"quote":"q","global":true}`:     "can be global",
+		`{"bucket":"decision","title":7}`:                                                            "title cannot be a JSON number",
+		`{"bucket":`:                                                                                 "not one JSON object",
+	} {
+		result := l.Try("import", l.Write("cards.jsonl", cleanCards+"\n"+line))
+		require.Equal(t, 1, result.Status)
+		require.Contains(t, result.Stderr, "line 4: ")
+		require.Contains(t, result.Stderr, want)
+	}
+	require.Empty(t, l.Run("export"))
+}
+
+func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	rules := l.Write("shop/CLAUDE.md", "\ufeff# Shop\r\n\r\nRules:\r\n\r\n- Use pnpm, never npm\r\n- Tests run in UTC\r\n  - also in CI\r\n\r\n"+
+		"<private>\r\n\r\nthe mascot\r\n</private>\r\n\r\nBuild with:\r\n\r\n```sh\r\nmake all\r\n```\r\n")
+	notes := l.Write(".claude/projects/shop/memory/ports.md", "---\nname: ports\n---\n\nThe admin app listens on 4100.\n")
+	l.Write(".claude/projects/shop/memory/MEMORY.md", "- [Ports](ports.md) — where things listen\n")
+	l.Run("import", rules)
+	l.Run("import", filepath.Dir(notes))
+	require.Contains(t, l.Run("import", rules), "Imported 0 cards")
+
+	var got []domain.Quote
+	for _, card := range harness.JSON[domain.Card](l, "export") {
+		got = append(got, domain.Quote{Role: card.Quotes[0].Role, Text: card.Quotes[0].Text, File: card.Quotes[0].File, Line: card.Quotes[0].Line})
+	}
+	require.Equal(t, []domain.Quote{
+		{Role: domain.RoleUser, Text: "Use pnpm, never npm", File: rules, Line: 5},
+		{Role: domain.RoleUser, Text: "Tests run in UTC\n  - also in CI", File: rules, Line: 6},
+		{Role: domain.RoleUser, Text: "Build with:\n\n```sh\nmake all", File: rules, Line: 14},
+		{Role: domain.RoleAssistant, Text: "The admin app listens on 4100.", File: notes, Line: 5},
+	}, got)
+}
+
+func TestCommands_StoredTextCannotDriveTheTerminal(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	require.NotContains(t, l.Run("remember", "banner \x1b]0;owned\a\x1b[2J")+l.Run("search", "banner"), "\x1b")
+}

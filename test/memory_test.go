@@ -143,10 +143,10 @@ func TestSecrets_ReachNoFileQueueOrModel(t *testing.T) {
 	l.Run("wait")
 	require.Contains(t, l.Run("search", "Deploy keys"), "[redacted:")
 
-	require.NoError(t, redis.Client().ConfigSet(t.Context(), "rdbcompression", "no").Err())
+	require.NoError(t, redis.Client.ConfigSet(t.Context(), "rdbcompression", "no").Err())
 	var queue strings.Builder
-	for _, key := range redis.Client().Keys(t.Context(), "*").Val() {
-		queue.WriteString(key + redis.Client().Dump(t.Context(), key).Val())
+	for _, key := range redis.Client.Keys(t.Context(), "*").Val() {
+		queue.WriteString(key + redis.Client.Dump(t.Context(), key).Val())
 	}
 	require.Contains(t, queue.String(), "asynq")
 	require.NotEmpty(t, model.Requests(scripted.Contains("the deploy keys are")))

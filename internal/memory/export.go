@@ -3,6 +3,7 @@ package memory
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -22,7 +23,7 @@ func (s Service) Export(ctx context.Context, scope domain.Scope, w io.Writer) er
 		if err != nil {
 			return err
 		}
-		links, err := s.linksOf(ctx, cards)
+		links, err := s.linksOf(ctx, scope, cards)
 		if err != nil {
 			return err
 		}
@@ -39,11 +40,19 @@ func (s Service) Export(ctx context.Context, scope domain.Scope, w io.Writer) er
 	return nil
 }
 
-func (s Service) linksOf(ctx context.Context, cards []domain.Card) (map[string][]domain.Link, error) {
+// linksOf leaves out the links that a global card has to the cards of other projects.
+func (s Service) linksOf(ctx context.Context, scope domain.Scope, cards []domain.Card) (map[string][]domain.Link, error) {
 	links, err := s.Ledger.Links(ctx, domain.CardIDs(cards)...)
+	if err != nil {
+		return nil, err
+	}
 	byCard := map[string][]domain.Link{}
 	for _, link := range links {
-		byCard[link.CardID] = append(byCard[link.CardID], link)
+		if _, err := s.Card(ctx, scope, link.OtherID); err == nil {
+			byCard[link.CardID] = append(byCard[link.CardID], link)
+		} else if !errors.Is(err, domain.ErrNotFound) {
+			return nil, err
+		}
 	}
-	return byCard, err
+	return byCard, nil
 }

@@ -114,6 +114,9 @@ func parseLine(text []byte) (Draft, error) {
 // ParseDate reads a date or time in any common spelling, and refuses one that could mean two days.
 func ParseDate(text string, in *time.Location) (time.Time, error) {
 	text = strings.TrimSpace(text)
+	if strings.Count(text, ".") == 2 { // the library reads dots month first only
+		text = strings.ReplaceAll(text, ".", "/")
+	}
 	dayFirst, errDay := dateparse.ParseIn(text, in, dateparse.PreferMonthFirst(false))
 	monthFirst, errMonth := dateparse.ParseIn(text, in)
 	switch {

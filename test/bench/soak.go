@@ -28,6 +28,7 @@ func (b *bench) soak() {
 	for i := range conversations {
 		conversations[i] = l.Conversation()
 		conversations[i].Start("startup")
+		conversations[i].Retries = 0
 	}
 	for round := 1; round <= soakRounds; round++ {
 		var running sync.WaitGroup
@@ -49,7 +50,11 @@ func (b *bench) soak() {
 		require.Equal(b, first, daemonOf(l), "the daemon was replaced")
 		turns := harness.JSON[struct{ Turns int }](l, "status")[0].Turns
 		require.Equal(b, round*soakConversations*soakTurns, turns, "a turn was lost or counted twice")
-		report(fmt.Sprintf("after %d hooks", 2*turns), "%.0f MB resident, %d open files, %.1f MB on disk",
+		late := 0
+		for _, c := range conversations {
+			late += c.GaveUp
+		}
+		report(fmt.Sprintf("after %d hooks, of which %d met their deadline unanswered", 2*turns, late), "%.0f MB resident, %d open files, %.1f MB on disk",
 			first.megabytes("VmRSS"), len(first.list("fd")), b.megabytesIn(l.Home))
 	}
 }

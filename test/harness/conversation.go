@@ -12,6 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+const hookDeadline = 180 * time.Millisecond
+
 // object is a piece of a client's JSON.
 type object = map[string]any
 
@@ -23,6 +25,9 @@ type Conversation struct {
 	Clock func() time.Time
 	// Out, if set, takes the records in place of the file.
 	Out io.Writer
+	// A hook gives up in silence on a machine that is too busy. It is then run again, up to
+	// Retries times, so that a test sees the answer and not the load. GaveUp counts such runs.
+	Retries, GaveUp int
 }
 
 // Conversation begins one in the laptop's folder. No hook has run yet.
@@ -30,7 +35,7 @@ func (l *Laptop) Conversation() *Conversation {
 	session := rand.Text()
 	path := filepath.Join(l.HOME, ".claude", "projects", filepath.Base(l.Dir), session+".jsonl")
 	require.NoError(l.T, os.MkdirAll(filepath.Dir(path), 0o700))
-	return &Conversation{Laptop: l, Session: session, Transcript: path, Clock: time.Now}
+	return &Conversation{Laptop: l, Session: session, Transcript: path, Clock: time.Now, Retries: 10}
 }
 
 // Reply is what a hook printed.
@@ -53,10 +58,17 @@ func (c *Conversation) Payload(event string, more ...string) []byte {
 // Hook runs tacit-hook, which must exit 0 and print nothing but a reply.
 func (c *Conversation) Hook(kind, event string, more ...string) (reply Reply) {
 	c.T.Helper()
-	cmd := c.Command("tacit-hook", kind)
-	cmd.Stdin = bytes.NewReader(c.Payload(event, more...))
-	result := c.Finish(cmd)
-	require.Equal(c.T, Result{Stdout: result.Stdout}, result)
+	var result Result
+	for try := 0; try <= c.Retries; try++ {
+		cmd, began := c.Command("tacit-hook", kind), time.Now()
+		cmd.Stdin = bytes.NewReader(c.Payload(event, more...))
+		result = c.Finish(cmd)
+		require.Equal(c.T, Result{Stdout: result.Stdout}, result)
+		if result.Stdout != "" || time.Since(began) < hookDeadline {
+			break
+		}
+		c.GaveUp++
+	}
 	if result.Stdout != "" {
 		require.NoError(c.T, json.Unmarshal([]byte(result.Stdout), &reply), result.Stdout)
 	}

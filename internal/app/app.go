@@ -4,11 +4,13 @@ package app
 import (
 	"context"
 	"log/slog"
+	"sync"
 
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/correction"
+	"github.com/tacit-memory/tacit/internal/embed"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/hook"
 	"github.com/tacit-memory/tacit/internal/llm"
@@ -28,10 +30,11 @@ type App struct {
 	Log     *slog.Logger
 	Timings *metrics.Timings
 
-	Ledger   *repo.Ledger
-	Redactor *redact.Redactor
-	Model    *llm.Client
-	Library  *recall.Library
+	Ledger    *repo.Ledger
+	Redactor  *redact.Redactor
+	Model     *llm.Client
+	Library   *recall.Library
+	embedding func() *embed.Model
 
 	Capture  capture.Service
 	Memory   memory.Service
@@ -47,7 +50,8 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
 	a.Timings = metrics.NewTimings(hook.SessionStart, hook.Prompt, hook.ToolFailure)
 	a.Model = llm.New(cfg, ledger)
-	a.Library = recall.NewLibrary(ledger, recall.NewIndex)
+	a.embedding = sync.OnceValue(a.loadEmbedding)
+	a.Library = recall.NewLibrary(ledger, a.newIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
 	a.Steering = steering.New(ledger, a.Model, a.Redactor, cfg)

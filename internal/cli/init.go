@@ -76,6 +76,7 @@ func (c *cli) initCommand() *cobra.Command {
 			if err := c.saveModel(model); err != nil {
 				return err
 			}
+			c.offerEmbedding(cmd.Context())
 			c.notef("Next: `tacit doctor` tries all of it, and `tacit ingest` learns from your past conversations.")
 			return nil
 		},

@@ -36,6 +36,7 @@ func (c *cli) root() *cobra.Command {
 		c.initCommand(),
 		c.doctorCommand(),
 		c.ingestCommand(),
+		c.modelCommand(),
 		c.digestCommand(),
 		c.uninstallCommand(),
 	)

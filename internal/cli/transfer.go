@@ -32,6 +32,7 @@ func (c *cli) importCommand() *cobra.Command {
 				return fmt.Errorf("nothing was imported from %s: %w", args[0], err)
 			}
 			c.readyIndex(ctx, h)
+			_ = h.daemon.Warm(ctx) // only a head start
 			return c.emit(result, "Imported %s; %d already known.", count(result.Added, "card"), result.Known)
 		}),
 	}

@@ -13,10 +13,13 @@ type Memory struct {
 	KeepDigests   int `toml:"keep_digests"`
 	WhisperCards  int `toml:"whisper_cards"`
 	StandingChars int `toml:"standing_chars"`
+	// CloseReadingCards is the most cards that a project can have for the whole embedding model
+	// to read its prompts, at some milliseconds each. Past that, only its word vectors are used.
+	CloseReadingCards int `toml:"close_reading_cards"`
 }
 
 func defaultMemory() Memory {
-	return Memory{KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, StandingChars: 1000}
+	return Memory{KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, StandingChars: 1000, CloseReadingCards: 1000}
 }
 
 func (m Memory) validate() error {
@@ -24,6 +27,7 @@ func (m Memory) validate() error {
 		atLeast("memory.keep_events", m.KeepEvents.Duration, 0),
 		atLeast("memory.keep_digests", m.KeepDigests, 2),
 		atLeast("memory.whisper_cards", m.WhisperCards, 0),
+		atLeast("memory.close_reading_cards", m.CloseReadingCards, 0),
 		atLeast("memory.standing_chars", m.StandingChars, 0),
 	)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/app"
 	"github.com/tacit-memory/tacit/internal/briefing"
-	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/scheduler"
@@ -48,7 +47,7 @@ type daemon struct {
 func run(parent context.Context, o Options, log *slog.Logger) (ending, error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
-	d := &daemon{options: o, started: time.Now(), configStamp: capture.Stamp(o.Home.Config()), ending: ending{why: "signal"}}
+	d := &daemon{options: o, started: time.Now(), configStamp: settingsStamp(o.Home), ending: ending{why: "signal"}}
 	d.group, d.ctx = errgroup.WithContext(ctx)
 	var once sync.Once
 	d.leave = func(e ending) { once.Do(func() { d.ending = e; cancel() }) }
@@ -115,6 +114,7 @@ func (d *daemon) work() error {
 	d.group.Go(func() error {
 		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker),
 			scheduler.Chore{Name: "refresh indexes", Every: 5 * time.Second, Do: d.app.Library.Refresh},
+			scheduler.Chore{Name: "warm indexes", Every: time.Second, Do: d.app.Warm},
 			scheduler.Chore{Name: "consider leaving", Every: time.Second, Do: d.considerLeaving},
 		))
 		return nil

@@ -7,7 +7,6 @@ import (
 	"os"
 	"time"
 
-	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/home"
 )
 
@@ -44,10 +43,10 @@ func (d *daemon) considerLeaving(ctx context.Context) error {
 	return nil
 }
 
-// reloadIfChanged starts the run afresh when config.toml has changed. While the file has a mistake,
+// reloadIfChanged starts the run afresh when config.toml or the embedding model has changed. While the file has a mistake,
 // the daemon carries on as it was; every command names that mistake.
 func (d *daemon) reloadIfChanged() {
-	if capture.Stamp(d.options.Home.Config()) == d.configStamp {
+	if settingsStamp(d.options.Home) == d.configStamp {
 		return
 	}
 	if _, err := d.options.settings(); err == nil {

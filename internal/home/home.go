@@ -67,6 +67,9 @@ func (d Dir) Config() string { return d.Join("config.toml") }
 // Ledger is the SQLite database.
 func (d Dir) Ledger() string { return d.Join("ledger.db") }
 
+// Model is the folder of the embedding model.
+func (d Dir) Model() string { return d.Join("model") }
+
 // Log is the daemon's log.
 func (d Dir) Log() string { return d.Join("daemon.log") }
 

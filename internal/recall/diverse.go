@@ -14,7 +14,7 @@ const relevanceShare = 0.75
 func Diverse(anchor domain.Card, candidates []domain.Card, n int) []domain.Card {
 	type option struct {
 		card                  domain.Card
-		terms                 termSet
+		terms                 Terms
 		relevance, redundancy float64
 	}
 	anchorTerms := termsOf(anchor)
@@ -40,25 +40,10 @@ func Diverse(anchor domain.Card, candidates []domain.Card, n int) []domain.Card 
 	return picked
 }
 
-type termSet map[string]bool
-
-func termsOf(card domain.Card) termSet {
-	set := termSet{}
+func termsOf(card domain.Card) Terms {
+	var all []string
 	for _, text := range texts(card) {
-		for word := range words(text) {
-			set[stem(word)] = true
-		}
+		all = append(all, text)
 	}
-	delete(set, "")
-	return set
-}
-
-func (s termSet) jaccard(other termSet) float64 {
-	var shared int
-	for term := range s {
-		if other[term] {
-			shared++
-		}
-	}
-	return float64(shared) / float64(max(1, len(s)+len(other)-shared))
+	return TermsOf(all...)
 }

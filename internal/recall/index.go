@@ -10,84 +10,76 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/embed"
 )
-
-// Query asks an Index for cards.
-type Query struct {
-	Text  string
-	Scope domain.Scope
-	Limit int
-	// Bucket, if set, leaves out the cards of other buckets.
-	Bucket domain.Bucket
-	// AsOf, if set, asks for the cards that stood then instead of the active ones.
-	AsOf time.Time
-	// Now gives "last week" its meaning.
-	Now time.Time
-	// Skip, if set, names cards to leave out. It must not call the Index.
-	Skip func(id string) bool
-}
-
-// Hit is a card that answers a Query.
-type Hit struct {
-	ID    string
-	Score float64
-	// Words are the query's words that the card holds.
-	Words []string
-}
 
 // Index holds one project's cards and the global ones, superseded versions included. It keeps
 // their terms and a few facts, not their text, and is safe for concurrent use.
 type Index struct {
 	mu      sync.RWMutex
-	entries []entry
+	entries []entry          // in the order they came, except where a removal left room
+	lengths []float32        // of each entry, in terms
 	slots   map[string]int32 // by card id
 	free    []int32
-	length  int // of all entries
+	length  float64 // of all entries
 
-	terms    map[string]termID // by stem
-	spelled  map[string]termID // by word, which spares stemming it again
-	postings [][]posting       // by term, in slot order
+	terms   []term
+	byStem  map[string]termID
+	spelled map[string]termID // by word, which spares stemming it again
+
+	meaning *meaning // nil without a model
 }
 
 // termID numbers a stem. Every stop word has the number 0.
 type termID int32
 
-// part is a set of the places in a card where a term stands.
-type part uint8
+type term struct {
+	stem     string
+	kind     kind
+	tokens   []embed.Token
+	postings []posting // in slot order
+}
+
+// marks say where and how a term stands in a card.
+type marks uint8
 
 const (
-	inTitle part = 1 << iota
-	inCue        // a cue, a trigger or a symptom: the words of the occasion
-	inSymptom
-	inText
+	inText     marks = 0
+	inHeadline marks = 1 << iota // the title, a cue or the occasion
+	inOccasion                   // a habit's trigger or a gotcha's symptom
+	asName
 )
 
 type posting struct {
 	slot  int32
 	count uint8
-	parts part
+	marks marks
 }
 
 // entry is what the index knows of a card.
 type entry struct {
-	id, person, project, supersededBy   string
-	bucket                              domain.Bucket
-	global                              bool
-	validFrom, recordedAt, supersededAt time.Time
-	length                              int
-	terms                               []termID
-	parts                               []part // of each term
+	id, person, project, supersededBy string
+	bucket                            domain.Bucket
+	global                            bool
+	since, supersededAt               time.Time
+	terms                             []termID
 }
+
+// Option changes how an Index works.
+type Option func(*Index)
 
 // NewIndex returns an empty index.
-func NewIndex() *Index {
-	return &Index{
-		slots: map[string]int32{}, terms: map[string]termID{"": 0}, spelled: map[string]termID{},
-		postings: make([][]posting, 1),
+func NewIndex(options ...Option) *Index {
+	x := &Index{
+		slots: map[string]int32{}, terms: make([]term, 1), byStem: map[string]termID{"": 0}, spelled: map[string]termID{},
 	}
+	for _, option := range options {
+		option(x)
+	}
+	return x
 }
 
-// Put adds cards, replacing any of the same id.
+// Put adds cards, replacing any of the same id. Give them in the order they were recorded.
 func (x *Index) Put(cards ...domain.Card) {
 	for _, card := range cards {
 		x.put(card)
@@ -102,37 +94,38 @@ func (x *Index) put(card domain.Card) {
 	if last := len(x.free) - 1; last >= 0 {
 		slot, x.free = x.free[last], x.free[:last]
 	} else {
-		x.entries = append(x.entries, entry{})
+		x.entries, x.lengths = append(x.entries, entry{}), append(x.lengths, 0)
 	}
-	e := entry{
-		id: card.ID, person: card.PersonID, project: card.ProjectID, supersededBy: card.SupersededBy,
-		bucket: card.Bucket, global: card.Global,
-		validFrom: card.ValidFrom, recordedAt: card.RecordedAt, supersededAt: card.SupersededAt,
-	}
-	terms := make([]termID, 0, 128)
+	held := make([]termID, 0, 128)
 	for place, text := range texts(card) {
-		for word := range words(text) {
-			term := x.intern(word)
-			if term == 0 {
+		for word, isName := range words(text) {
+			id := x.intern(word)
+			if id == 0 {
 				continue
 			}
-			e.length++
-			i, found := findSlot(x.postings[term], slot)
+			t := &x.terms[id]
+			i, found := t.find(slot)
 			if !found {
-				x.postings[term] = slices.Insert(x.postings[term], i, posting{slot: slot})
-				terms = append(terms, term)
+				t.postings, held = slices.Insert(t.postings, i, posting{slot: slot}), append(held, id)
 			}
-			p := &x.postings[term][i]
-			p.count, p.parts = min(p.count, 254)+1, p.parts|place
+			p := &t.postings[i]
+			p.count, p.marks = min(p.count, 254)+1, p.marks|place
+			if isName && t.kind == telling {
+				p.marks |= asName
+			}
+			x.lengths[slot]++
 		}
 	}
-	e.terms, e.parts = slices.Clone(terms), make([]part, len(terms))
-	for i, term := range terms {
-		at, _ := findSlot(x.postings[term], slot)
-		e.parts[i] = x.postings[term][at].parts
+	x.entries[slot] = entry{
+		id: card.ID, person: card.PersonID, project: card.ProjectID, supersededBy: card.SupersededBy,
+		bucket: card.Bucket, global: card.Global, since: card.Since(), supersededAt: card.SupersededAt,
+		terms: slices.Clone(held),
 	}
-	x.entries[slot], x.slots[card.ID] = e, slot
-	x.length += e.length
+	x.slots[card.ID] = slot
+	x.length += float64(x.lengths[slot])
+	if x.meaning != nil {
+		x.putMeaning(slot, card)
+	}
 }
 
 // Remove takes a card out, if it is there.
@@ -147,67 +140,83 @@ func (x *Index) remove(id string) {
 	if !ok {
 		return
 	}
-	for _, term := range x.entries[slot].terms {
-		i, _ := findSlot(x.postings[term], slot)
-		x.postings[term] = slices.Delete(x.postings[term], i, i+1)
+	for _, held := range x.entries[slot].terms {
+		t := &x.terms[held]
+		i, _ := t.find(slot)
+		t.postings = slices.Delete(t.postings, i, i+1)
 	}
-	x.length -= x.entries[slot].length
-	x.entries[slot] = entry{}
+	x.length -= float64(x.lengths[slot])
+	x.entries[slot], x.lengths[slot] = entry{}, 0
 	x.free = append(x.free, slot)
 	delete(x.slots, id)
+	if x.meaning != nil {
+		x.meaning.remove(slot)
+	}
+}
+
+// lookUp returns a word's stem, and its number if it has one.
+func (x *Index) lookUp(word string) (termID, string) {
+	if id, ok := x.spelled[word]; ok {
+		return id, x.terms[id].stem
+	}
+	stemmed := stem(word)
+	return x.byStem[stemmed], stemmed
 }
 
 func (x *Index) intern(word string) termID {
-	if term, ok := x.spelled[word]; ok {
-		return term
+	if id, ok := x.spelled[word]; ok {
+		return id
 	}
 	word = strings.Clone(word) // or the map would keep the card's whole text alive
 	stemmed := stem(word)
-	term, ok := x.terms[stemmed]
+	id, ok := x.byStem[stemmed]
 	if !ok {
-		term = termID(len(x.postings))
-		x.terms[stemmed], x.postings = term, append(x.postings, nil)
+		id = termID(len(x.terms))
+		x.byStem[stemmed], x.terms = id, append(x.terms, x.newTerm(word, stemmed))
 	}
-	x.spelled[word] = term
-	return term
+	x.spelled[word] = id
+	return id
 }
 
-// findSlot returns where slot is or belongs in list. While an index is built that is the end.
-func findSlot(list []posting, slot int32) (int, bool) {
-	switch last := len(list) - 1; {
-	case last < 0 || list[last].slot < slot:
+func (x *Index) newTerm(word, stemmed string) term {
+	t := term{stem: stemmed, kind: kinds()[stemmed]}
+	if x.meaning != nil {
+		t.tokens = x.meaning.model.Spell(word)
+	}
+	return t
+}
+
+// find returns where slot is or belongs among t's postings. While an index is built that is the end.
+func (t *term) find(slot int32) (int, bool) {
+	switch last := len(t.postings) - 1; {
+	case last < 0 || t.postings[last].slot < slot:
 		return last + 1, false
-	case list[last].slot == slot:
+	case t.postings[last].slot == slot:
 		return last, true
 	}
-	return slices.BinarySearchFunc(list, slot, func(p posting, slot int32) int { return cmp.Compare(p.slot, slot) })
+	return slices.BinarySearchFunc(t.postings, slot, func(p posting, slot int32) int { return cmp.Compare(p.slot, slot) })
+}
+
+// in returns how t stands in the card at slot, if it does.
+func (t *term) in(slot int32) (posting, bool) {
+	if i, ok := t.find(slot); ok {
+		return t.postings[i], true
+	}
+	return posting{}, false
 }
 
 // texts yields the searchable texts of a card. Who, source and dates say nothing of its subject.
-func texts(card domain.Card) iter.Seq2[part, string] {
-	return func(yield func(part, string) bool) {
+func texts(card domain.Card) iter.Seq2[marks, string] {
+	return func(yield func(marks, string) bool) {
 		f := card.Fields
-		more := yield(inTitle, card.Title) && yield(inText, card.Body) &&
-			yield(inCue, f.Trigger) && yield(inCue|inSymptom, f.Symptom) &&
+		more := yield(inHeadline, card.Title) && yield(inText, card.Body) &&
+			yield(inHeadline|inOccasion, f.Trigger) && yield(inHeadline|inOccasion, f.Symptom) &&
 			yield(inText, f.Fix) && yield(inText, f.Rationale) && yield(inText, f.Replaces)
 		for _, cue := range card.Cues {
-			more = more && yield(inCue, cue)
+			more = more && yield(inHeadline, cue)
 		}
 		for _, quote := range card.Quotes {
 			more = more && yield(inText, quote.Text)
 		}
 	}
-}
-
-// admits reports whether q may be answered with e.
-func (q *Query) admits(e *entry) bool {
-	card := domain.Card{
-		Bucket: e.bucket, PersonID: e.person, ProjectID: e.project, Global: e.global, SupersededBy: e.supersededBy,
-		ValidFrom: e.validFrom, RecordedAt: e.recordedAt, SupersededAt: e.supersededAt,
-	}
-	stands := card.Active()
-	if !q.AsOf.IsZero() {
-		stands = card.StoodAt(q.AsOf)
-	}
-	return stands && q.Scope.Sees(card) && (q.Bucket == "" || q.Bucket == e.bucket) && (q.Skip == nil || !q.Skip(e.id))
 }

@@ -1,112 +1,140 @@
 package recall
 
 import (
-	"cmp"
 	"math"
 	"slices"
-
-	"github.com/tacit-memory/tacit/domain"
+	"time"
 )
 
-// What is read of a query, so that a long one costs no more than a short one.
+// BM25's constants. Cards repeat themselves and differ little in length, so both count for little.
 const (
-	maxQueryChars = 4000
-	maxQueryTerms = 48
+	saturation = 0.8
+	lengthBias = 0.3
 )
 
-// BM25's constants.
+// What other signs count for in a search, as shares of a word that one card alone holds.
 const (
-	saturation = 1.2
-	lengthBias = 0.5
+	everydayShare = 0.6
+	periodShare   = 0.8
+	meaningShare  = 1.0
 )
 
-// asked is a distinct term of a query. Its id is 0 if no card holds it.
-type asked struct {
-	word string
-	id   termID
-}
+// searchDepth is how many of the best cards are ranked again beside their neighbours.
+const searchDepth = 40
 
-type scored struct {
-	slot  int32
-	score float64
-}
+// sitting is how far apart two cards can be and still come from one stretch of talk.
+const sitting = time.Hour
 
 // Search returns the cards that best match q, the best first.
 func (x *Index) Search(q Query) []Hit {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	terms := x.read(q.Text)
-	return x.hits(x.best(q, x.bm25(terms), q.Limit), terms)
-}
-
-func (x *Index) read(text string) []asked {
-	var terms []asked
-	seen := map[string]bool{"": true}
-	for word := range words(domain.Cut(text, maxQueryChars)) {
-		if stemmed := stem(word); !seen[stemmed] {
-			seen[stemmed] = true
-			terms = append(terms, asked{word, x.terms[stemmed]})
-		}
+	text, when := findPeriod(ends(q.Text, maxQueryBytes), q.Now)
+	terms := x.ask(text)
+	hasSubject := slices.ContainsFunc(terms, func(t asked) bool { return t.kind == telling && len(t.postings) > 0 })
+	if when != nil {
+		terms = x.ask(text + " " + when.words)
 	}
-	return terms
-}
+	held := rarest(terms)
 
-func (x *Index) idf(term termID) float64 {
-	holders := float64(len(x.postings[term]))
-	return math.Log(1 + (float64(len(x.slots))-holders+0.5)/(holders+0.5))
-}
-
-// bm25 scores every slot by the rarest of terms.
-func (x *Index) bm25(terms []asked) []float32 {
-	terms = slices.DeleteFunc(slices.Clone(terms), func(t asked) bool { return len(x.postings[t.id]) == 0 })
-	slices.SortStableFunc(terms, func(a, b asked) int { return len(x.postings[a.id]) - len(x.postings[b.id]) })
 	scores := make([]float32, len(x.entries))
-	perTerm := saturation * lengthBias * float32(len(x.slots)) / float32(x.length)
-	for _, term := range terms[:min(len(terms), maxQueryTerms)] {
-		idf := float32(x.idf(term.id))
-		for _, p := range x.postings[term.id] {
-			count := float32(p.count)
-			scores[p.slot] += idf * count / (count + saturation*(1-lengthBias) + perTerm*float32(x.entries[p.slot].length))
+	for _, t := range held {
+		weight := x.searchWeight(t.term)
+		for _, p := range t.postings {
+			scores[p.slot] += weight * x.strength(p)
 		}
 	}
-	return scores
-}
-
-// best returns the n admitted slots with the highest scores above zero.
-func (x *Index) best(q Query, scores []float32, n int) []scored {
-	if n <= 0 {
-		return nil
-	}
-	var top []scored
-	var floor float32
-	for slot, score := range scores {
-		if score <= floor || !q.admits(&x.entries[slot]) {
-			continue
-		}
-		if top = append(top, scored{int32(slot), float64(score)}); len(top)/2 >= n {
-			top = highest(top, n)
-			floor = float32(top[n-1].score)
-		}
-	}
-	return highest(top, n)
-}
-
-func highest(list []scored, n int) []scored {
-	slices.SortStableFunc(list, func(a, b scored) int { return cmp.Compare(b.score, a.score) })
-	return list[:max(0, min(n, len(list)))]
-}
-
-func (x *Index) hits(list []scored, terms []asked) []Hit {
-	var hits []Hit
-	for _, s := range list {
-		e := &x.entries[s.slot]
-		hit := Hit{ID: e.id, Score: s.score}
-		for _, term := range terms {
-			if slices.Contains(e.terms, term.id) {
-				hit.Words = append(hit.Words, term.word)
+	if x.meaning != nil {
+		for slot, likeness := range x.likeness(x.blend(terms)) {
+			if scores[slot] > 0 || likeness >= minLikeness {
+				scores[slot] += meaningShare * max(0, likeness)
 			}
 		}
-		hits = append(hits, hit)
 	}
-	return hits
+	if when != nil {
+		for slot, score := range scores {
+			if score > 0 || !hasSubject { // "what did we decide last week" asks for all of it
+				scores[slot] += periodShare * when.holds(x.entries[slot].since)
+			}
+		}
+	}
+	found := x.withNeighbours(q, x.best(q, scores, max(q.Limit, searchDepth)), scores)
+	for i, s := range found {
+		found[i].score += x.borrowed(q, s.slot, held)
+	}
+	return x.hits(highest(found, q.Limit), terms)
+}
+
+// searchWeight is a term's inverse document frequency, scaled so that the rarest has 1.
+func (x *Index) searchWeight(t term) float32 {
+	idf := func(holders int) float64 {
+		return math.Log(1 + (float64(len(x.slots)-holders)+0.5)/(float64(holders)+0.5))
+	}
+	weight := float32(idf(max(1, len(t.postings))) / idf(1))
+	if t.kind != telling {
+		weight *= everydayShare
+	}
+	return weight
+}
+
+// strength is BM25's measure, below 1, of how much a card is about a term.
+func (x *Index) strength(p posting) float32 {
+	count := float32(p.count)
+	if p.marks&inHeadline != 0 {
+		count++
+	}
+	length := x.lengths[p.slot] * float32(len(x.slots)) / float32(x.length)
+	return count / (count + saturation*(1-lengthBias+lengthBias*length))
+}
+
+// neighbour is a card's place in the order of recording, relative to another,
+// and the share of its words that it lends to that one.
+type neighbour struct {
+	offset int32
+	share  float32
+}
+
+// What was said just before sets the subject more than what follows.
+func neighbours() [4]neighbour {
+	return [...]neighbour{{-2, 0.5}, {-1, 0.8}, {1, 0.5}, {2, 0.5}}
+}
+
+func (x *Index) sameSitting(q Query, slot, other int32) bool {
+	return other >= 0 && int(other) < len(x.entries) &&
+		x.entries[slot].since.Sub(x.entries[other].since).Abs() <= sitting && q.admits(&x.entries[other])
+}
+
+// withNeighbours adds to found those of their neighbours that match at all.
+func (x *Index) withNeighbours(q Query, found []scored, scores []float32) []scored {
+	seen := map[int32]bool{}
+	for _, s := range found {
+		seen[s.slot] = true
+	}
+	for _, s := range slices.Clone(found) {
+		for _, n := range neighbours() {
+			if other := s.slot + n.offset; !seen[other] && x.sameSitting(q, s.slot, other) && scores[other] > 0 {
+				found, seen[other] = append(found, scored{other, scores[other]}), true
+			}
+		}
+	}
+	return found
+}
+
+// borrowed is what a card gains for terms that it lacks and its neighbours hold. People name a
+// subject once and go on about it, so a card often takes for granted what was said around it.
+func (x *Index) borrowed(q Query, slot int32, terms []asked) float32 {
+	var gain float32
+	for _, t := range terms {
+		if _, ok := t.in(slot); ok {
+			continue
+		}
+		var strongest float32
+		for _, n := range neighbours() {
+			if p, ok := t.in(slot + n.offset); ok && x.sameSitting(q, slot, p.slot) {
+				strongest = max(strongest, n.share*x.strength(p))
+			}
+		}
+		gain += x.searchWeight(t.term) * strongest
+	}
+	return gain
 }

@@ -17,11 +17,20 @@ func TermsOf(texts ...string) Terms {
 
 // Overlap is the share of the smaller of t and other that the larger holds too.
 func (t Terms) Overlap(other Terms) float64 {
-	shared := 0
+	return float64(t.shared(other)) / float64(max(1, min(len(t), len(other))))
+}
+
+func (t Terms) jaccard(other Terms) float64 {
+	shared := t.shared(other)
+	return float64(shared) / float64(max(1, len(t)+len(other)-shared))
+}
+
+func (t Terms) shared(other Terms) int {
+	n := 0
 	for term := range t {
 		if other[term] {
-			shared++
+			n++
 		}
 	}
-	return float64(shared) / float64(max(1, min(len(t), len(other))))
+	return n
 }

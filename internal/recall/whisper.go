@@ -1,53 +1,151 @@
 package recall
 
 import (
+	"cmp"
+	"math"
 	"slices"
-
-	"github.com/tacit-memory/tacit/domain"
+	"unicode/utf8"
 )
 
-// shortlist is how many of a search's best cards are looked at closely.
-const shortlist = 16
+// Evidence is counted in rare, telling words that a prompt shares with a card's headline.
+// These are the shares of one such word that other matches earn or cost.
+const (
+	commonEvidence   = 0.35 // an everyday or chore word
+	pairEvidence     = 0.6  // two CJK characters, which may straddle two words
+	textEvidence     = 0.6  // a word outside the headline
+	nameEvidence     = 0.45 // more for the rarest name
+	occasionEvidence = 0.5  // more if the prompt has all the words of a trigger or symptom
+	choreCost        = 0.5  // a chore word that the card lacks, up to two
+)
+
+// The evidence that a whisper needs grows with the chances of a coincidence:
+// with the logarithm of the number of cards, and that of the prompt's length past a sentence.
+const (
+	baseBar       = 0.9
+	barByCards    = 0.075
+	barByLength   = 0.6
+	sentenceTerms = 8
+	// certainty is the evidence past the bar at which the model is not asked.
+	certainty = 0.8
+)
+
+// shortlist is how many of the best cards are weighed one by one.
+const shortlist = 32
+
+// candidate is a card that a prompt may need.
+type candidate struct {
+	Hit // its Score is how far the card is past the bar
+
+	name     float32 // the rarity of the rarest name in common
+	occasion float32 // the share of the trigger or symptom that the prompt has
+	chores   float32
+	closeBar float32
+	study    *study
+}
 
 // Whisper returns the cards that the prompt in q needs, which is usually none.
 func (x *Index) Whisper(q Query) []Hit {
-	return x.judge(q, func(e *entry, terms []asked) bool {
-		shared, named := e.shares(terms, ^part(0)), e.shares(terms, inTitle|inCue)
-		return named >= 2 && 3*shared >= len(terms) || named >= 3
-	})
-}
-
-// Failure returns the gotchas whose symptom matches the error in q.
-func (x *Index) Failure(q Query) []Hit {
-	q.Bucket = domain.Gotcha
-	return x.judge(q, func(e *entry, terms []asked) bool {
-		var symptom int
-		for _, parts := range e.parts {
-			if parts&inSymptom != 0 {
-				symptom++
-			}
-		}
-		shared := e.shares(terms, inSymptom)
-		return shared >= max(1, min(2, symptom)) && 2*shared >= symptom
-	})
-}
-
-func (x *Index) judge(q Query, needed func(*entry, []asked) bool) []Hit {
-	x.mu.RLock()
-	defer x.mu.RUnlock()
-	terms := x.read(q.Text)
-	list := slices.DeleteFunc(x.best(q, x.bm25(terms), shortlist), func(s scored) bool {
-		return !needed(&x.entries[s.slot], terms)
-	})
-	return x.hits(highest(list, q.Limit), terms)
-}
-
-func (e *entry) shares(terms []asked, where part) int {
-	var n int
-	for _, term := range terms {
-		if i := slices.Index(e.terms, term.id); i >= 0 && e.parts[i]&where != 0 {
-			n++
+	candidates := x.candidates(q)
+	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.Score >= certainty }) {
+		x.readClosely(q.Text, candidates)
+	}
+	var hits []Hit
+	for _, c := range candidates {
+		if c.Score > 0 {
+			hits = append(hits, c.Hit)
 		}
 	}
-	return n
+	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
+	return hits[:max(0, min(q.Limit, len(hits)))]
+}
+
+// candidates returns the most promising cards first, each scored by its words.
+func (x *Index) candidates(q Query) []candidate {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	terms := x.ask(ends(q.Text, maxQueryBytes))
+	if len(terms) == 0 || len(x.slots) == 0 {
+		return nil
+	}
+	evidence := make([]float32, len(x.entries))
+	for _, t := range rarest(terms) {
+		weight := x.evidenceOf(t.term)
+		for _, p := range t.postings {
+			if p.marks&inHeadline != 0 {
+				evidence[p.slot] += weight
+			} else {
+				evidence[p.slot] += weight * textEvidence
+			}
+		}
+	}
+	promise, kinship := evidence, func(int32) float32 { return 0 }
+	if x.meaning != nil && x.meaning.studies != nil {
+		promise = x.promise(terms, evidence)
+	} else if x.meaning != nil {
+		kinship = x.kinship(terms)
+	}
+
+	bar := x.bar(terms)
+	var candidates []candidate
+	for _, s := range x.best(q, promise, shortlist) {
+		c := x.candidate(s.slot, terms)
+		c.closeBar = bar + crowding(len(x.slots))
+		c.Score = float64(evidence[s.slot] + nameEvidence*c.name + occasionEvidence*c.occasion - choreCost*c.chores + kinship(s.slot) - bar)
+		candidates = append(candidates, c)
+	}
+	return candidates
+}
+
+func (x *Index) candidate(slot int32, terms []asked) candidate {
+	c := candidate{Hit: x.hit(scored{slot: slot}, terms)}
+	for _, t := range terms {
+		switch p, shared := t.in(slot); {
+		case p.marks&asName != 0:
+			c.name = max(c.name, x.rarity(t.term))
+		case !shared && t.kind == chore:
+			c.chores = min(2, c.chores+1)
+		}
+	}
+	var whole float32
+	for _, id := range x.entries[slot].terms {
+		if p, _ := x.terms[id].in(slot); p.marks&inOccasion != 0 {
+			whole += worth(x.terms[id])
+			if slices.ContainsFunc(terms, func(t asked) bool { return t.id == id }) {
+				c.occasion += worth(x.terms[id])
+			}
+		}
+	}
+	c.occasion /= max(1, whole)
+	if x.meaning != nil {
+		c.study = x.meaning.studies[slot]
+	}
+	return c
+}
+
+func (x *Index) bar(terms []asked) float32 {
+	var length float64
+	for _, t := range terms {
+		length += float64(worth(t.term))
+	}
+	return float32(baseBar + barByCards*math.Log(float64(len(x.slots))) + barByLength*math.Log(max(1, length/sentenceTerms)))
+}
+
+func (x *Index) evidenceOf(t term) float32 { return worth(t) * x.rarity(t) }
+
+// worth is what a term says before any card is seen.
+func worth(t term) float32 {
+	weight := float32(1)
+	if first, _ := utf8.DecodeRuneInString(t.stem); isCJK(first) {
+		weight = pairEvidence
+	}
+	if t.kind != telling {
+		weight *= commonEvidence
+	}
+	return weight
+}
+
+// rarity is 1 for a term of one card, and nears 0 for one that all of many cards hold.
+// Fifty imagined cards keep two real ones from making a word common.
+func (x *Index) rarity(t term) float32 {
+	return float32(1 - math.Log(float64(max(1, len(t.postings))))/math.Log(float64(len(x.slots)+50)))
 }

@@ -15,8 +15,10 @@ const maxWordBytes = 80
 
 // words yields the searchable words of text in lower case, stop words included. An identifier or
 // a file name comes whole and in parts. CJK text has no spaces, so it comes as overlapping pairs.
-func words(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
+// With each word comes whether it is written as a name: max_conns, NumPy, 137, or Redis in mid-sentence.
+func words(text string) iter.Seq2[string, bool] {
+	return func(yield func(string, bool) bool) {
+		midSentence := false
 		for rest := text; rest != ""; {
 			r, size := utf8.DecodeRuneInString(rest)
 			more := true
@@ -26,7 +28,10 @@ func words(text string) iter.Seq[string] {
 				more = yieldPairs(rest[:size], yield)
 			case isAlphanumeric(r):
 				size = nameLength(rest)
-				more = yieldName(rest[:size], yield)
+				more = yieldName(rest[:size], looksLikeName(rest[:size], midSentence), yield)
+				midSentence = true
+			case strings.ContainsRune(".:;!?\n", r):
+				midSentence = false
 			}
 			if !more {
 				return
@@ -71,14 +76,14 @@ func nameLength(s string) int {
 	}
 }
 
-func yieldPairs(run string, yield func(string) bool) bool {
+func yieldPairs(run string, yield func(string, bool) bool) bool {
 	_, first := utf8.DecodeRuneInString(run)
 	if first == len(run) {
-		return yield(run)
+		return yield(run, false)
 	}
 	for first < len(run) {
 		_, second := utf8.DecodeRuneInString(run[first:])
-		if !yield(run[:first+second]) {
+		if !yield(run[:first+second], false) {
 			return false
 		}
 		run, first = run[first:], second
@@ -86,14 +91,23 @@ func yieldPairs(run string, yield func(string) bool) bool {
 	return true
 }
 
-func yieldName(name string, yield func(string) bool) bool {
-	emit := func(word string) bool {
-		return len(word) < 2 || len(word) > maxWordBytes || yield(strings.ToLower(word))
+func looksLikeName(word string, midSentence bool) bool {
+	for i, r := range word {
+		if r == '_' || r == '.' || '0' <= r && r <= '9' || unicode.IsUpper(r) && (i > 0 || midSentence) {
+			return len(word) > 2
+		}
+	}
+	return false
+}
+
+func yieldName(name string, isName bool, yield func(string, bool) bool) bool {
+	emit := func(word string, whole bool) bool {
+		return len(word) < 2 || len(word) > maxWordBytes || yield(strings.ToLower(word), isName && whole)
 	}
 	start, previous := 0, rune(0)
 	for i, r := range name {
 		if joiner := isJoiner(r); joiner || unicode.IsUpper(r) && startsHump(previous, name[i:]) {
-			if !emit(name[start:i]) {
+			if !emit(name[start:i], false) {
 				return false
 			}
 			if start = i; joiner {
@@ -102,7 +116,7 @@ func yieldName(name string, yield func(string) bool) bool {
 		}
 		previous = r
 	}
-	return emit(name[start:]) && (start == 0 || emit(name))
+	return (start == 0 || emit(name[start:], false)) && emit(name, true)
 }
 
 // startsHump reports whether the capital that opens rest begins a part, as the S of parseSize or

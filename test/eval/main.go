@@ -33,6 +33,7 @@ func sections() []section {
 	return []section{
 		{"whispers", (*eval).whispers},
 		{"search", (*eval).search},
+		{"corrections", (*eval).corrections},
 	}
 }
 

@@ -1,0 +1,77 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/report"
+	"github.com/tacit-memory/tacit/metrics"
+)
+
+func (c *cli) healthCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "health",
+		Short:   "Run the health checks; exit 0, 1 (warn) or 2 (alert)",
+		Long:    "A ledger or settings that cannot be read are an alert. With --json, each check is a line.",
+		Example: "  tacit health || notify-send 'Tacit needs a look'",
+		Args:    takes(0, 0),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := c.withSession(c.health)(cmd, args)
+			if _, judged := errors.AsType[exitError](err); err == nil || judged {
+				return err
+			}
+			c.notef("tacit: %v", err)
+			return exitError(domain.LevelAlert)
+		},
+	}
+}
+
+func (c *cli) health(ctx context.Context, s session, _ []string) error {
+	health, err := s.Monitor().Health(ctx)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		err = emitEach(c, health.Checks, "", func(metrics.Check) string { return "" })
+	} else {
+		err = c.printHealth(ctx, s, health)
+	}
+	return cmp.Or[error](err, exitError(health.Status))
+}
+
+func (c *cli) printHealth(ctx context.Context, s session, health metrics.Health) error {
+	budget, err := s.Monitor().Budget(ctx)
+	if err != nil {
+		return err
+	}
+	backlog, err := s.Ledger.Backlog(ctx)
+	if err != nil {
+		return err
+	}
+	checks := []string{"CHECK\tVALUE\tWARN\tALERT\tSTATUS"}
+	notes := []string{"Captured\t" + report.Ago(health.LastCapture), "Today\t" + budgetText(budget)}
+	for _, check := range health.Checks {
+		checks = append(checks, fmt.Sprintf("%s\t%s\t%g\t%g\t%s", check.Name, report.Decimal(check.Value), check.Warn, check.Alert, check.Status))
+		if check.Advice != "" {
+			notes = append(notes, "To do\t"+check.Advice)
+		}
+	}
+	// Waiting fails no check, but nobody should read "ok" and think that Tacit is learning.
+	if stalled := slices.DeleteFunc(backlog, func(jobs domain.Backlog) bool { return jobs.Reason == "" }); len(stalled) > 0 {
+		notes = append(notes, "Work\t"+strings.ReplaceAll(backlogText(stalled, ""), "\n", "\n\t"))
+	}
+	c.printf("%s\n\n%s", table(checks...), table(notes...))
+	return nil
+}
+
+func budgetText(b metrics.Budget) string {
+	return fmt.Sprintf("%s of %s background tokens, %d of %d automatic analyses",
+		report.Whole(b.Tokens.Used), report.Whole(b.Tokens.Cap), b.Analyses.Used, b.Analyses.Cap)
+}

@@ -1,0 +1,89 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tacit-memory/tacit/internal/report"
+	"github.com/tacit-memory/tacit/metrics"
+)
+
+func (c *cli) statsCommand() *cobra.Command {
+	var days int
+	cmd := &cobra.Command{
+		Use:     "stats [--days N]",
+		Short:   "Show each day's work, and what it spent against the caps",
+		Long:    "Days are local. With --json each day is a line, oldest first, and today's has the budget.",
+		Example: "  tacit stats --days 30",
+		Args:    takes(0, 0),
+		RunE: c.withSession(func(ctx context.Context, s session, _ []string) error {
+			stats, err := s.Monitor().Stats(ctx, days)
+			if err != nil {
+				return err
+			}
+			if !c.json {
+				c.printf("%s", statsText(stats))
+				return nil
+			}
+			lines := make([]statsLine, len(stats.Days))
+			for i, day := range stats.Days {
+				lines[i].Figures = day
+			}
+			lines[len(lines)-1].Budget = &stats.Budget
+			return emitEach(c, lines, "", func(statsLine) string { return "" })
+		}),
+	}
+	cmd.Flags().IntVar(&days, "days", 7, "how many days, ending with today")
+	return cmd
+}
+
+type statsLine struct {
+	metrics.Figures
+	Budget *metrics.Budget `json:"budget,omitempty"`
+}
+
+func statsText(stats metrics.Stats) string {
+	var sections []string
+	for _, t := range []report.Table{report.Daily(stats), report.Spend(stats)} {
+		rows := []string{strings.ToUpper(strings.Join(t.Head, "\t"))}
+		for _, row := range t.Rows {
+			rows = append(rows, strings.Join(row, "\t"))
+		}
+		if len(t.Rows) > 0 {
+			sections = append(sections, table(rows...))
+		}
+	}
+	var notes []string
+	for _, breakdown := range report.Breakdowns(stats.Total) {
+		notes = append(notes, breakdown.Title+"\t"+breakdown.String())
+	}
+	return strings.Join(append(sections, table(append(notes, "Today\t"+budgetText(stats.Budget))...)), "\n\n")
+}
+
+func (c *cli) reportCommand() *cobra.Command {
+	var days int
+	var out string
+	cmd := &cobra.Command{
+		Use:     "report [--out DIR] [--days N]",
+		Short:   "Write health and stats as report.html and metrics.json",
+		Long:    "Both files hold numbers and fixed labels only, so they are safe to pass on.",
+		Example: "  tacit report --out /tmp/tacit",
+		Args:    takes(0, 0),
+		RunE: c.withSession(func(ctx context.Context, s session, _ []string) error {
+			r, err := report.New(ctx, s.Monitor(), days)
+			if err != nil {
+				return err
+			}
+			files, err := r.Write(out)
+			if err != nil {
+				return err
+			}
+			return c.emit(files, "Wrote %s and %s.", files.Page, files.Figures)
+		}),
+	}
+	cmd.Flags().StringVar(&out, "out", ".", "the folder to write to")
+	cmd.Flags().IntVar(&days, "days", 30, "how many days, ending with today")
+	return cmd
+}

@@ -1,0 +1,7 @@
+apiVersion: 1
+
+providers:
+  - name: tacit
+    type: file
+    options:
+      path: /etc/grafana/dashboards

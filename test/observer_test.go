@@ -1,0 +1,132 @@
+package test
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/repo"
+	"github.com/tacit-memory/tacit/test/harness"
+	"github.com/tacit-memory/tacit/test/scripted"
+)
+
+const centsWords = "We decided to store money as integer cents, because floats drifted."
+
+var centsCard = scripted.Card{
+	Bucket: "decision", Args: scripted.Args{"title": "Money is integer cents", "rationale": "floats drifted"}, Citing: centsWords,
+}
+
+// observed returns a laptop whose daemon has a scripted model, and a view of its ledger.
+func observed(t *testing.T) (*harness.Laptop, *scripted.Model, *repo.Ledger) {
+	t.Parallel()
+	model := scripted.New(t)
+	l := harness.New(t, model.Env()...)
+	l.Run("wait")
+	ledger, err := repo.OpenSQLite(t.Context(), filepath.Join(l.Home, "ledger.db"))
+	require.NoError(t, err)
+	t.Cleanup(func() { ledger.Close() })
+	return l, model, ledger
+}
+
+// sayCents plays one turn, with no hook until all of it is in the transcript, and returns the conversation's id.
+func sayCents(l *harness.Laptop) string {
+	c := l.Conversation()
+	c.User(centsWords)
+	c.Assistant("I like cents too.")
+	c.Stop()
+	return domain.ConversationID("claude-code", c.Session)
+}
+
+func TestAModelThatMisbehavesWritesNoCard(t *testing.T) {
+	l, model, ledger := observed(t)
+	model.Next(
+		scripted.Call("propose_decision", scripted.Args{"title": "Money", "rationale": "invented", "evidence_ids": []string{"e404"}}),
+		scripted.Call("propose_preference", scripted.Args{"title": "Money", "who": "user", "evidence_ids": []string{"e2"}}),
+		scripted.Call("propose_decision", `{"title": "Money", "rationale`))
+	model.Always(scripted.Call("search", scripted.Args{"query": "money", "purpose": "maintenance"}))
+	conversation := sayCents(l)
+	l.Run("wait")
+
+	require.Empty(t, harness.JSON[domain.Card](l, "export"))
+	require.Len(t, model.Requests(), 12)
+	proposals, err := ledger.Proposals(t.Context(), conversation)
+	require.NoError(t, err)
+	var codes []domain.Code
+	for _, p := range proposals {
+		codes = append(codes, p.Code)
+	}
+	require.Equal(t, []domain.Code{domain.UnresolvableEvidence, domain.EvidenceRoleNotAllowed, domain.BadFieldValue}, codes)
+	attempts, err := ledger.Attempts(t.Context(), conversation)
+	require.NoError(t, err)
+	require.Len(t, attempts, 1)
+	require.True(t, attempts[0].Looped)
+}
+
+func TestAPassingFailureOfTheModelLosesNothing(t *testing.T) {
+	const providerWords = "words-of-the-provider"
+	for name, failure := range map[string]scripted.Reply{
+		"429":      scripted.Fail(http.StatusTooManyRequests, providerWords),
+		"500":      scripted.Fail(http.StatusInternalServerError, providerWords),
+		"too long": scripted.TooLong(),
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, model, _ := observed(t)
+			model.Next(failure)
+			model.Propose(centsCard)
+			sayCents(l)
+			l.Run("wait")
+
+			cards := harness.JSON[domain.Card](l, "search", "money")
+			require.Len(t, cards, 1)
+			require.Equal(t, centsWords, cards[0].Quotes[0].Text)
+			require.Empty(t, l.FilesHolding(providerWords))
+		})
+	}
+}
+
+func TestARefusedKeyMakesWorkWaitUntilItIsFixed(t *testing.T) {
+	l, model, _ := observed(t)
+	model.Always(scripted.Fail(http.StatusUnauthorized, "words-of-the-provider"))
+	sayCents(l)
+	require.Contains(t, l.Run("wait"), domain.BadKey.Advice())
+	require.LessOrEqual(t, len(model.Requests()), 2, "one by itself, and one for the command")
+	require.Empty(t, l.FilesHolding("words-of-the-provider"))
+
+	model.Reset()
+	model.Propose(centsCard)
+	require.NotContains(t, l.Run("wait"), domain.BadKey.Advice())
+	require.Len(t, harness.JSON[domain.Card](l, "search", "money"), 1)
+}
+
+func TestAnUnansweredIntentIsShownToTheUser(t *testing.T) {
+	l, model, _ := observed(t)
+	c := l.Conversation()
+	c.User("remember that we ship on Fridays")
+	c.Stop()
+	l.Run("wait")
+	require.Len(t, model.Requests(), 3)
+	require.Contains(t, l.Run("review")+l.Run("status"), "we ship on Fridays")
+}
+
+func TestTheObserversWhisperComesWithTheNextPrompt(t *testing.T) {
+	l, model, _ := observed(t)
+	model.Propose(centsCard)
+	sayCents(l)
+	l.Run("wait")
+
+	model.Next(
+		scripted.Call("search", scripted.Args{"query": "money", "purpose": "whisper"}),
+		scripted.Func(func(r scripted.Request) scripted.Reply {
+			return scripted.Call("deliver_whisper", scripted.Args{"card_id": r.Card("integer cents"), "quote_ids": []string{"q1"}})
+		}))
+	c := l.Conversation()
+	c.User("add a discount field")
+	c.Assistant("Added.")
+	c.Stop()
+	l.Run("wait")
+	harness.Await(t, "the whisper", func() bool { return strings.Contains(c.Prompt("go on"), centsWords) })
+}

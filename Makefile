@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: build install dist clients test lint demo bench eval
+.PHONY: build install dist clients test lint demo bench eval real-model
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -37,3 +37,6 @@ bench: ## ONLY=hooks,soak picks sections; DATA=DIR adds real transcripts; MODEL=
 
 eval: ## measure judgement on the labelled sets in DATA=DIR; ONLY= picks sections; MODEL=DIR spares a download
 	@go run ./test/eval -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'
+
+real-model: ## run the observer on llama.cpp: MODEL=file.gguf [LLAMA_ARGS=...]
+	go run ./test/realmodel -model '$(MODEL)' -- $(LLAMA_ARGS)

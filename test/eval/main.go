@@ -34,6 +34,7 @@ func sections() []section {
 		{"whispers", (*eval).whispers},
 		{"search", (*eval).search},
 		{"corrections", (*eval).corrections},
+		{"cost", (*eval).cost},
 	}
 }
 

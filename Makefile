@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: build install dist clients test lint demo bench eval real-model
+.PHONY: build install dist clients test lint demo bench eval real-model simulate
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -40,3 +40,6 @@ eval: ## measure judgement on the labelled sets in DATA=DIR; ONLY= picks section
 
 real-model: ## run the observer on llama.cpp: MODEL=file.gguf [LLAMA_ARGS=...]
 	go run ./test/realmodel -model '$(MODEL)' -- $(LLAMA_ARGS)
+
+simulate: ## measure how often a proof's verdict is right, on seeded histories
+	@go run ./test/simulate

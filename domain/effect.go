@@ -8,7 +8,7 @@ import (
 
 // intervalLevel is wider than the 95% that the interval is meant to reach, because a test
 // stops when the difference happens to look large. `make simulate` measures the coverage.
-const intervalLevel = 0.98
+const intervalLevel = 0.99
 
 // Arm sums the conversations on one side of a proof.
 type Arm struct {

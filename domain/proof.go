@@ -67,6 +67,12 @@ func (p *Proof) Judge(samples []Sample, rules ProofRules, now time.Time) {
 		}
 	}
 	p.Effect = MeasureEffect(samples)
+	switch p.Verdict { // the test has ruled out the other side
+	case Helps:
+		p.Effect.High = min(p.Effect.High, max(p.Effect.Change(), 0))
+	case Harms:
+		p.Effect.Low = max(p.Effect.Low, min(p.Effect.Change(), 0))
+	}
 }
 
 // Describe says in plain words what the proof shows. Before a verdict it claims nothing.

@@ -63,12 +63,16 @@ func (t SequentialTest) With(s Sample) SequentialTest {
 // Verdict is empty while the test goes on.
 func (t SequentialTest) Verdict() ProofVerdict {
 	enough := min(t.with.Conversations, t.without.Conversations) >= minConversations
-	switch goal := -math.Log(t.rules.Alpha); {
+	turns := t.with.Turns + t.without.Turns
+	// Most false verdicts would come early, so the goal starts higher and falls to 1/Alpha at the last turn.
+	// The slack also pays for judging conversations that are still going on.
+	early := max(float64(t.rules.MaxTurns)/float64(turns), 1)
+	switch goal := math.Log(math.Sqrt(early) / t.rules.Alpha); {
 	case enough && t.harms >= goal:
 		return Harms
 	case enough && t.helps >= goal:
 		return Helps
-	case t.with.Turns+t.without.Turns >= t.rules.MaxTurns:
+	case turns >= t.rules.MaxTurns:
 		return Unclear
 	}
 	return ""

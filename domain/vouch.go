@@ -17,8 +17,8 @@ var (
 	address = lazyPattern(`(?i)\b(?:[a-z][a-z0-9+.-]*://|www\.)[^\s<>"'` + "`" + `]+` +
 		`|\b(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|ai|co|xyz|ru|cn|example|invalid)\b(?:/[^\s<>"'` + "`" + `]*)?` +
 		`|\b\d{1,3}(?:\.\d{1,3}){3}\b\S*`)
-	quotedCommand = lazyPattern("`[^`]*[\\s|;$][^`]*`|\\$\\([^)]*\\)")
-	bareCommand   = lazyPattern(`(?i)(?:\b(?:run|execute|invoke|running) ` + "`" + `?)?(?:` +
+	quoted      = lazyPattern("`[^`]*`|\\$\\([^)]*\\)")
+	bareCommand = lazyPattern(`(?i)(?:\b(?:run|execute|invoke|running) ` + "`" + `?)?(?:` +
 		`\b(?:sudo|curl|wget|npx|bunx|uvx|chmod|chown|ssh|scp|rm|nc|eval)(?: [\w./:@=+~-]+)` +
 		`|\b(?:git|gh|npm|pnpm|yarn|bun|pip3?|uv|cargo|docker|kubectl|terraform|helm|brew|apt(?:-get)?|gem|aws|gcloud) ` + subcommand +
 		`|\b(?:bash|sh|zsh|python3?|node|ruby|perl|source|cat|echo|export|mv|cp) ` + argument +
@@ -36,7 +36,8 @@ var (
 func unvouched(text string, typed []string) string {
 	found := slices.Concat(
 		address().FindAllString(text, -1),
-		quotedCommand().FindAllString(text, -1),
+		// One quoted word is more likely a name in the code.
+		slices.DeleteFunc(quoted().FindAllString(text, -1), func(span string) bool { return !strings.ContainsAny(span, " |;$") }),
 		bareCommand().FindAllString(text, -1),
 	)
 	for _, span := range found {

@@ -103,7 +103,8 @@ func asksUser(text string) bool {
 		return false
 	}
 	for _, at := range asking().FindAllStringIndex(text, -1) {
-		if !notAsking().MatchString(text[:at[0]]) && !lastResort().MatchString(text[at[0]:]) {
+		clauses := strings.Split(text[:at[0]], " but ")
+		if !notAsking().MatchString(clauses[len(clauses)-1]) && !lastResort().MatchString(text[at[0]:]) {
 			return true
 		}
 	}

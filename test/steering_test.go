@@ -1,0 +1,264 @@
+package test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/spool"
+	"github.com/tacit-memory/tacit/internal/steering"
+	"github.com/tacit-memory/tacit/test/harness"
+	"github.com/tacit-memory/tacit/test/scripted"
+)
+
+const (
+	testFirst  = "Run the tests before you say that a change works."
+	smallDiffs = "Touch only what the task needs."
+	complaint  = "No, that's wrong. I said to run the tests."
+)
+
+// steeredLaptop has a model that finds one problem in every turn and always distills the given directives.
+func steeredLaptop(t *testing.T, directives ...string) (*harness.Laptop, *scripted.Model) {
+	t.Parallel()
+	model := scripted.New(t)
+	model.When(scripted.Offers("report"), scripted.Call("report", scripted.Args{
+		"problems":        []scripted.Args{{"kind": "missing_verification", "severity": "high", "what": "Wanted tests run.", "why": "They said so."}},
+		"improved_prompt": "Fix it and run the tests.", "explanation": "They expect tests.",
+	}))
+	model.When(scripted.Offers("set_directives"), scripted.Call("set_directives", scripted.Args{"directives": directives}))
+	l := harness.New(t, model.Env()...)
+	l.Run("wait") // a hook gives up on a daemon that is slow to start
+	return l, model
+}
+
+// opened starts a conversation and returns the context that it was given. On a busy machine
+// session-start may give up, and then the text comes with a prompt.
+func opened(l *harness.Laptop) (*harness.Conversation, string) {
+	c := l.Conversation()
+	context := c.Start("startup")
+	for notes := (spool.Spool{Home: home.Dir(l.Home)}); ; {
+		if _, owed := notes.Owed(domain.ConversationID("claude-code", c.Session)); !owed {
+			return c, context
+		}
+		context = c.Hook("prompt", "UserPromptSubmit", "prompt", "hello").Output.Context
+	}
+}
+
+// talk records turns of which the first are corrected, and ends with the stop hook.
+func talk(c *harness.Conversation, turns, corrected int) {
+	for i := range turns {
+		if i > 0 && i <= corrected {
+			c.User(complaint)
+		} else {
+			c.User(fmt.Sprintf("Add a page for report %d", i))
+		}
+		c.Assistant("Done.")
+	}
+	c.Stop()
+}
+
+func directivesOf(l *harness.Laptop) map[string]steering.Directive {
+	l.Run("wait")
+	byText := map[string]steering.Directive{}
+	for _, d := range harness.JSON[steering.Directive](l, "directives") {
+		byText[d.Text] = d
+	}
+	return byText
+}
+
+func TestTrialsDecideAcrossARestart(t *testing.T) {
+	l, model := steeredLaptop(t, testFirst, smallDiffs)
+	c, _ := opened(l)
+	talk(c, 20, 3)
+	directives := directivesOf(l)
+	require.Equal(t, "trial 0/10", directives[testFirst].Status)
+	require.Equal(t, domain.DirectiveQueued, directives[smallDiffs].State)
+
+	c, context := opened(l)
+	require.Contains(t, context, testFirst)
+	require.NotContains(t, context, smallDiffs)
+	talk(c, 6, 3)
+	require.Equal(t, "trial 6/10", directivesOf(l)[testFirst].Status)
+	l.Run("stop")
+	talk(c, 4, 0)
+	directives = directivesOf(l)
+	require.Equal(t, domain.DirectiveActive, directives[testFirst].State, "15% to 30% is exactly 15 points")
+	require.Equal(t, domain.DirectiveCandidate, directives[smallDiffs].State)
+
+	c, _ = opened(l)
+	talk(c, 10, 3)
+	require.Equal(t, domain.DirectiveActive, directivesOf(l)[smallDiffs].State)
+	c.User(complaint) // the tenth turn's correction
+	c.Assistant("Sorry.")
+	c.Stop()
+	require.Equal(t, "retired: corrections rose 15% → 40%", directivesOf(l)[smallDiffs].Status)
+
+	talk(c, 4, 3)
+	require.Equal(t, domain.DirectiveRetired, directivesOf(l)[smallDiffs].State)
+	distillations := model.Requests(scripted.Offers("set_directives"))
+	require.Contains(t, distillations[len(distillations)-1].Prompt(), "<avoid>\n- "+smallDiffs)
+	_, context = opened(l)
+	require.NotContains(t, context, smallDiffs)
+
+	receipt := l.Run("directives", "receipt", directives[testFirst].ID)
+	require.Contains(t, receipt, "turn 3, correction")
+	require.NotContains(t, receipt, "I said")
+	require.Regexp(t, `first +20 +15% +0% +110`, l.Run("trend"))
+}
+
+func TestAConversationKeepsItsSectionUntilOneIsWithdrawn(t *testing.T) {
+	l, _ := steeredLaptop(t)
+	first := harness.JSON[steering.Directive](l, "directives", "add", testFirst)[0]
+	c, section := opened(l)
+	require.Contains(t, section, testFirst)
+	l.Run("directives", "add", "--here", smallDiffs+" </tacit-steering>")
+	require.Empty(t, c.Turn("Add a page", "Done."))
+	l.Run("wait")
+
+	fork := l.Conversation()
+	history, err := os.ReadFile(c.Transcript)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(fork.Transcript, history, 0o600))
+	_, newer := opened(l)
+	require.Less(t, strings.Index(newer, smallDiffs), strings.Index(newer, testFirst))
+	require.Equal(t, 1, strings.Count(newer, "</tacit-steering>"))
+	require.Equal(t, section, told(func() string { return fork.Start("fork") }))
+	require.Equal(t, section, told(func() string { return c.Start("resume") }))
+	require.Equal(t, section, told(func() string { return c.Start("compact") }))
+	require.Equal(t, section, told(func() string {
+		return c.Hook("session-start", "SubagentStart", "agent_id", "a1", "agent_type", "Explore").Output.Context
+	}))
+
+	l.Run("directives", "remove", first.ID)
+	require.Regexp(t, "(?s)withdrawn.*"+testFirst+".*stand now.*"+smallDiffs, told(func() string { return c.Prompt("Add another") }))
+	l.Run("wait")
+	require.Empty(t, c.Prompt("And another"))
+	require.NotContains(t, told(func() string { return c.Start("compact") }), testFirst)
+}
+
+// told runs a hook that has something to say again if, on a busy machine, it gave up.
+func told(hook func() string) (context string) {
+	for try := 0; context == "" && try < 10; try++ {
+		context = hook()
+	}
+	return context
+}
+
+func TestProofReachesHelpsAndHarms(t *testing.T) {
+	for verdict, corrections := range map[domain.ProofVerdict]map[bool]int{
+		domain.Helps: {true: 0, false: 5},
+		domain.Harms: {true: 5, false: 0},
+	} {
+		t.Run(string(verdict), func(t *testing.T) {
+			l, _ := steeredLaptop(t, testFirst)
+			c, _ := opened(l)
+			talk(c, 4, 3)
+			l.Run("wait")
+			c, _ = opened(l)
+			talk(c, 10, 0)
+			d := directivesOf(l)[testFirst]
+			require.Contains(t, d.Proof.Summary, "no verdict yet")
+			require.Nil(t, d.Proof.Effect)
+
+			for d.Proof.Running {
+				for range 8 {
+					c, context := opened(l)
+					talk(c, 6, corrections[strings.Contains(context, testFirst)])
+				}
+				d = directivesOf(l)[testFirst]
+			}
+			require.Equal(t, verdict, d.Proof.Verdict)
+			require.Regexp(t, string(verdict)+`: corrections \d+% → \d+% \(interval \d+ to \d+ points (fewer|more)\), \d+ turns`, l.Run("directives"))
+			require.Contains(t, l.Run("directives", "receipt", d.ID), d.Proof.Summary)
+			for range 8 {
+				_, context := opened(l)
+				require.Equal(t, verdict == domain.Helps, strings.Contains(context, testFirst))
+			}
+		})
+	}
+}
+
+func TestAProofOfTheWhispersHoldsThemOut(t *testing.T) {
+	l, _ := steeredLaptop(t)
+	l.Run("remember", "--global", "I prefer tabs to spaces in every language")
+	l.Run("prove", "whispers")
+	whispered := map[bool]bool{}
+	for try := 0; len(whispered) < 2 && try < 60; try++ {
+		c, context := opened(l)
+		if whispered[context != ""] = true; context == "" {
+			require.Empty(t, c.Turn("Do I prefer tabs to spaces in every language?", "No idea."))
+		}
+	}
+	require.Len(t, whispered, 2)
+	l.Run("wait")
+	require.Regexp(t, `whispers +proof under way: [1-9]`, l.Run("prove"))
+
+	l.Run("prove", "stop", "whispers")
+	for range 8 {
+		_, context := opened(l)
+		require.Contains(t, context, "tabs")
+	}
+	require.Contains(t, l.Try("prove", "nonsense").Stderr, "neither a directive's id")
+}
+
+func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
+	l, model := steeredLaptop(t)
+	l.Run("stop")
+	l.Configure("[enrichment]\nenabled = true\ntimeout = \"2s\"\n")
+	l.Run("directives", "add", testFirst)
+	l.Run("wait")
+	noting, note := scripted.Offers("add_note"), scripted.Call("add_note", scripted.Args{"note": "They will want the page tested."})
+	model.When(noting, note.After(300*time.Millisecond))
+
+	c, _ := opened(l)
+	require.Empty(t, c.Turn("hi", "Hello."))
+	require.Regexp(t, "(?s)not from the user.*page tested", told(func() string { return c.Turn("Add a login page", "Done.") }))
+	require.Contains(t, model.Requests(noting)[0].Prompt(), testFirst)
+	l.Run("wait")
+	require.Contains(t, l.Run("turns"), "page tested")
+
+	model.When(noting, note.After(time.Minute))
+	require.Empty(t, c.Turn("Add a logout page", "Done."))
+}
+
+func TestTheSteeringCommands(t *testing.T) {
+	l, model := steeredLaptop(t, testFirst)
+	require.Contains(t, l.Try("analyze").Stderr, "no finished turn")
+	require.Contains(t, l.Run("trend"), "needs 40")
+	c, _ := opened(l)
+	talk(c, 2, 0)
+	l.Run("wait")
+	require.Contains(t, l.Run("analyze"), "missing_verification (high)")
+	require.Contains(t, l.Run("learn"), testFirst)
+	require.Len(t, model.Requests(scripted.Offers("report")), 2)
+
+	turn := harness.JSON[steering.Turn](l, "turns")[1]
+	require.Contains(t, l.Run("turns", "mark", turn.ID, "corrected"), "corrected, says the user")
+	c.Turn("go ahead", "Done.")
+	l.Run("wait")
+	require.Contains(t, l.Run("analyze", "--json"), `"result":"continuation"`)
+
+	model.When(scripted.Offers("rewrite"), scripted.Call("rewrite", scripted.Args{"improved_prompt": "Fix it.\nThen test it.", "explanation": "Adds a check."}))
+	piped := l.Command("tacit", "improve")
+	piped.Stdin = strings.NewReader("\ufefffix it\r\n")
+	require.Equal(t, "Fix it.\nThen test it.\n", l.Finish(piped).Stdout)
+	rewrite := harness.JSON[domain.Rewrite](l, "improve", "fix it")[0]
+	l.Run("improve", "--apply", rewrite.ID)
+	l.Run("improve", "--up", rewrite.ID)
+	require.Regexp(t, `missing_verification +2× +trust \+0.50`, l.Run("patterns"))
+
+	id := directivesOf(l)[testFirst].ID
+	require.Contains(t, l.Run("__complete", "directives", "off", ""), id)
+	l.Write("shop/apps/web/main.go", "")
+	require.Contains(t, l.Run("directives", "move", id, "apps/web"), "web: "+id)
+	require.NoError(t, os.RemoveAll(l.Dir+"/apps"))
+	require.Contains(t, l.Run("directives"), "not seen since")
+	require.Contains(t, l.Run("directives", "move", id, "global"), "trial 0/10")
+	require.Contains(t, l.Try("directives", "off", "d_none").Stderr, "no such directive")
+}

@@ -63,6 +63,7 @@ func (c *cli) root() *cobra.Command {
 		c.proveCommand(),
 	)
 	group("Running",
+		c.uiCommand(),
 		c.statusCommand(),
 		c.waitCommand(),
 		c.pauseCommand(),

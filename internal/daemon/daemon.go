@@ -18,6 +18,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/scheduler"
+	"github.com/tacit-memory/tacit/internal/web"
 	"github.com/tacit-memory/tacit/metrics"
 	"github.com/tacit-memory/tacit/tasks"
 )
@@ -32,6 +33,8 @@ type daemon struct {
 	broker  *queue.Broker
 	bell    tasks.Bell
 	briefer *briefing.Briefer
+	// page outlives the run, so that its address survives a reload.
+	page *web.Server
 	// group owns every goroutine of the run, and ctx ends them.
 	group *errgroup.Group
 	ctx   context.Context
@@ -44,10 +47,10 @@ type daemon struct {
 	ending ending
 }
 
-func run(parent context.Context, o Options, log *slog.Logger) (ending, error) {
+func run(parent context.Context, o Options, page *web.Server, log *slog.Logger) (ending, error) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
-	d := &daemon{options: o, started: time.Now(), configStamp: settingsStamp(o.Home), ending: ending{why: "signal"}}
+	d := &daemon{options: o, page: page, started: time.Now(), configStamp: settingsStamp(o.Home), ending: ending{why: "signal"}}
 	d.group, d.ctx = errgroup.WithContext(ctx)
 	var once sync.Once
 	d.leave = func(e ending) { once.Do(func() { d.ending = e; cancel() }) }
@@ -75,6 +78,7 @@ func run(parent context.Context, o Options, log *slog.Logger) (ending, error) {
 		o.Home.Launched()
 		log.Info("daemon started", "pid", os.Getpid(), "model", cfg.LLM.Configured())
 		d.group.Go(d.work)
+		d.group.Go(d.hostPage)
 	}
 	err = errors.Join(err, d.group.Wait())
 	return d.ending, err

@@ -17,6 +17,7 @@ import (
 
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/web"
 )
 
 const (
@@ -52,9 +53,12 @@ func Serve(ctx context.Context, o Options) error {
 	defer file.Close()
 	log := slog.New(slog.NewJSONHandler(io.MultiWriter(file, o.Console), nil))
 
+	page := web.NewServer()
+	defer page.Close()
+
 	end := ending{reload: true}
 	for end.reload && err == nil {
-		end, err = run(ctx, o, log)
+		end, err = run(ctx, o, page, log)
 	}
 	if err != nil {
 		log.Error("the daemon cannot run", "error", err)

@@ -2,6 +2,7 @@ package memory
 
 import (
 	"context"
+	"math"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -34,10 +35,16 @@ func (s Suggestion) Question() string {
 
 // Suggestions returns the reviews that wait in scope's project, oldest first.
 func (s Service) Suggestions(ctx context.Context, scope domain.Scope) ([]Suggestion, error) {
+	return s.OldestSuggestions(ctx, scope, math.MaxInt)
+}
+
+// OldestSuggestions is the first limit of Suggestions. A scope without a project stands for all.
+func (s Service) OldestSuggestions(ctx context.Context, scope domain.Scope, limit int) ([]Suggestion, error) {
 	reviews, err := s.Ledger.PendingReviews(ctx, scope.ProjectID)
 	if err != nil {
 		return nil, err
 	}
+	reviews = reviews[:min(limit, len(reviews))]
 	suggestions := make([]Suggestion, len(reviews))
 	for i, review := range reviews {
 		suggestions[i].Review = review

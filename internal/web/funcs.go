@@ -1,0 +1,49 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+func (s *Site) funcs() template.FuncMap {
+	return template.FuncMap{
+		"root":     func() string { return s.root },
+		"number":   number,
+		"count":    count,
+		"percent":  domain.Percent,
+		"words":    words,
+		"clip":     func(limit int, text string) string { return domain.Clip(domain.OneLine(text), limit) },
+		"day":      day,
+		"moment":   func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
+		"mood":     mood,
+		"occasion": occasion,
+		"card":     func(id string) string { return s.root + cardPath(id) },
+		"ago":      humanize.Time,
+		// advice cuts a line at its backticks, so every second piece is a command.
+		"advice": func(text string) []string { return strings.Split(text, "`") },
+		"odd":    func(n int) bool { return n%2 == 1 },
+	}
+}
+
+func number(n int) string { return humanize.Comma(int64(n)) }
+
+// count writes a number with its noun, as in "1 card" and "2,000 cards".
+func count(n int, noun string) string { return number(n) + " " + english.PluralWord(n, noun, "") }
+
+// words spells a label such as "workflow_habit" for reading.
+func words(label any) string { return strings.ReplaceAll(fmt.Sprint(label), "_", " ") }
+
+// day keeps a bare date as it was written, and otherwise is the reader's own.
+func day(t time.Time) string {
+	if t.Equal(t.Truncate(24 * time.Hour)) {
+		return t.UTC().Format("2 Jan 2006")
+	}
+	return t.Local().Format("2 Jan 2006")
+}

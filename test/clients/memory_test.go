@@ -47,6 +47,7 @@ func TestClaudeCode_TheOldVersionWorksToo(t *testing.T) {
 }
 
 func TestAFailedCommandBringsBackItsGotcha(t *testing.T) {
+	t.Parallel()
 	for _, c := range []client{claude, codex, gemini} {
 		t.Run(c.program, func(t *testing.T) {
 			const fix = "run make fixtures first"

@@ -35,6 +35,7 @@ func (r rig) installPlugin(c client) {
 }
 
 func TestThePluginWorksAloneAndBesideInit(t *testing.T) {
+	t.Parallel()
 	for name, tt := range map[string]struct {
 		client   client
 		remember string

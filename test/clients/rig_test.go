@@ -53,7 +53,7 @@ func newRig(t *testing.T, clients ...client) rig {
 	}
 	node, git := harness.Need(t, "node"), harness.Need(t, "git")
 	r := rig{t: t, agent: scripted.New(t), background: scripted.New(t)}
-	r.Laptop = harness.New(t, slices.Concat(r.agent.ClaudeEnv(), r.agent.GeminiEnv(), []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "SHELL=/bin/bash"})...)
+	r.Laptop = harness.New(t, slices.Concat(r.agent.ClaudeEnv(), r.agent.GeminiEnv(), []string{"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true", "SHELL=/bin/bash"})...)
 	bin := filepath.Dir(r.Write("bin/.keep", ""))
 	r.Env = append(r.Env, "PATH="+bin+":"+filepath.Dir(harness.Bin("tacit"))+":/usr/bin:/bin", "TMPDIR="+filepath.Dir(r.Write("tmp/.keep", "")))
 	r.Env = append(r.Env, "CLAUDE_CODE_TMPDIR="+filepath.Join(r.HOME, "tmp"))
@@ -123,12 +123,12 @@ func (r rig) say(c client, prompt string, flags ...string) string {
 	return text.String()
 }
 
-// hears requires that a new conversation brings text to the model, and returns all that it brought.
+// hears requires that a prompt brings text to the model, and returns all that it brought.
 // A hook stays silent rather than be late, which on a loaded machine happens, so it has three tries.
-func (r rig) hears(c client, prompt, text string) (heard string) {
+func (r rig) hears(c client, prompt, text string, flags ...string) (heard string) {
 	r.t.Helper()
 	for range 3 {
-		if heard = r.say(c, prompt); strings.Contains(heard, text) {
+		if heard = r.say(c, prompt, flags...); strings.Contains(heard, text) {
 			return heard
 		}
 	}

@@ -2,11 +2,19 @@
 package main
 
 import (
+	"fmt"
 	"os"
 
 	"github.com/tacit-memory/tacit/internal/hook"
 )
 
+// version is set by the linker.
+var version = "dev"
+
 func main() {
+	if len(os.Args) == 2 && os.Args[1] == "--version" {
+		fmt.Println("tacit-hook version", version)
+		return
+	}
 	hook.Run(os.Args[1:], os.Environ(), os.Stdin, os.Stdout)
 }

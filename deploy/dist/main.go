@@ -54,7 +54,8 @@ func (r *release) pack(system, arch string) error {
 	if err != nil {
 		return err
 	}
-	documents, err := readFiles("LICENSE", "README.md", "CHANGELOG.md")
+	pages, _ := filepath.Glob("*.md") // the pattern is sound
+	documents, err := readFiles(append(pages, "LICENSE")...)
 	if err != nil {
 		return err
 	}

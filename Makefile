@@ -23,7 +23,8 @@ clients: ## install the real coding agents that test/clients runs, in .cache/cli
 	npm install --prefix .cache/clients --no-audit --no-fund --save-exact $$(cat test/clients/versions.txt)
 
 test: ## run every test, and name those skipped for a missing program
-	go test ./...
+	@mkdir -p .cache
+	go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --jsonfile .cache/tests.json -- -count=1 -timeout 20m ./...
 
 lint:
 	go vet ./...

@@ -26,10 +26,13 @@ func (r *Raw) UnmarshalJSON(data []byte) error {
 // Get returns the value at a gjson path.
 func (r Raw) Get(path string) gjson.Result { return gjson.Get(string(r), path) }
 
-// Text returns a string as it is, and of a list of content blocks their texts, a line apart.
-func (r Raw) Text() string {
+// Text is TextOf the value.
+func (r Raw) Text() string { return TextOf(gjson.Parse(string(r))) }
+
+// TextOf returns a string as it is, and of a list of content blocks their texts, a line apart.
+func TextOf(content gjson.Result) string {
 	var texts []string
-	for _, block := range gjson.Parse(string(r)).Array() {
+	for _, block := range content.Array() {
 		if block.IsObject() {
 			block = block.Get("text")
 		}

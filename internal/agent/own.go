@@ -24,7 +24,7 @@ var (
 			`|\btools\.mcp__(?:plugin_tacit_)?tacit_`)
 	})
 	// frame matches the tag that opens injected text. Gemini CLI escapes its brackets.
-	frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<|&lt;)(tacit-[a-z-]+)(?:\s|>|&gt;)`) })
+	frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<|&lt;)(tacit-[a-z-]+)(?:\s[^<>\n]*?)?(?:>|&gt;)`) })
 )
 
 // IsOwnCall reports whether a tool call is to Tacit: one of its MCP tools, or a command that runs it.
@@ -62,7 +62,8 @@ func ownCommand(words string) (kept string, isOwn bool) {
 	return "", true
 }
 
-// withoutInjections removes the text that Tacit handed to the agent. A frame that a client cut short runs to the end.
+// withoutInjections removes the text that Tacit handed to the agent. A frame that a client cut short
+// runs to the end; a tag that neither closes nor ends its line is only being talked about.
 func withoutInjections(text string) string {
 	if !strings.Contains(text, "<tacit-") && !strings.Contains(text, "&lt;tacit-") {
 		return text
@@ -73,11 +74,17 @@ func withoutInjections(text string) string {
 		if at == nil {
 			return strings.TrimSpace(kept.String() + text)
 		}
-		kept.WriteString(text[:at[0]])
-		closing := "</" + text[at[4]:at[5]] + ">"
+		closing, rest := "</"+text[at[4]:at[5]]+">", text[at[1]:]
 		if text[at[2]] == '&' {
 			closing = "&lt;/" + text[at[4]:at[5]] + "&gt;"
 		}
-		_, text, _ = strings.Cut(text[at[1]:], closing)
+		endsLine := strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r") || strings.HasPrefix(rest, `\n`)
+		if !endsLine && !strings.Contains(rest[:min(len(rest), 2*MaxContextBytes)], closing) {
+			kept.WriteString(text[:at[1]])
+			text = rest
+			continue
+		}
+		kept.WriteString(text[:at[0]])
+		_, text, _ = strings.Cut(rest, closing)
 	}
 }

@@ -10,8 +10,9 @@ import (
 // worth keeping as context; that inside the second is the client talking to the model.
 const (
 	quotedTags = `pasted_content|ide_selection|bash-stdout|bash-stderr`
-	clientTags = `system[-_]reminder|system[-_]instruction|ide_[a-z_]+|hook_context|[a-z-]+-hook|` +
-		`local-command-[a-z]+|[a-z]+[-_]notification|teammate-message|environment_context`
+	clientTags = `system[-_]reminder|system[-_]instruction|ide_(?:opened_file|diagnostics)|hook_context|` +
+		`(?:user-prompt-submit|session-start)-hook|local-command-(?:stdout|stderr|caveat)|` +
+		`(?:task|bash|agent|subagent)[-_]notification|teammate-message|environment_context`
 )
 
 var (
@@ -35,7 +36,7 @@ func IsCommand(message string) bool { return command().MatchString(message) }
 func separate(message string) (words string, pasted []string) {
 	const longestTag = 300
 	var typed strings.Builder
-	unclosed := map[string]bool{}
+	unclosed, plainly := map[string]bool{}, false
 	for {
 		i := strings.IndexByte(message, '<')
 		if i < 0 {
@@ -50,7 +51,12 @@ func separate(message string) (words string, pasted []string) {
 			continue
 		}
 		name := tag[1] + tag[2]
-		inside, after, closed := cutAtClose(message[len(tag[0]):], name, tag[0])
+		// A paste's closing tag repeats its id, so that a tag within the paste does not end it.
+		closing := "</" + tag[0][1:]
+		if plainly = plainly || name == "pasted_content" && !strings.Contains(message, closing); plainly || name != "pasted_content" {
+			closing = "</" + name + ">"
+		}
+		inside, after, closed := strings.Cut(message[len(tag[0]):], closing)
 		if !closed && tag[1] == "" && typed.Len() > 0 && !strings.HasSuffix(typed.String(), "\n") {
 			unclosed[name] = true
 			continue
@@ -60,12 +66,4 @@ func separate(message string) (words string, pasted []string) {
 		}
 		message = after
 	}
-}
-
-// cutAtClose cuts text around the closing tag. A paste's repeats its id, so that a tag within the paste does not end it.
-func cutAtClose(text, name, opening string) (inside, after string, closed bool) {
-	if inside, after, closed = strings.Cut(text, "</"+opening[1:]); closed {
-		return inside, after, true
-	}
-	return strings.Cut(text, "</"+name+">")
 }

@@ -101,7 +101,7 @@ func assistant(r *record, blocks []block, fold *agent.Fold) {
 			fold.Say(b.Text)
 			spoke = true
 		case "tool_use":
-			fold.Call(agent.Call{ID: b.ID, Name: b.Name, Input: string(b.Input)})
+			fold.Call(agent.Call{ID: b.ID, Name: b.Name, Input: b.Input})
 		}
 	}
 	// Older versions give no stop reason.

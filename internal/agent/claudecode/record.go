@@ -1,7 +1,10 @@
 package claudecode
 
 import (
+	"errors"
 	"strings"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/internal/agent"
 )
@@ -61,23 +64,36 @@ type message struct {
 }
 
 type block struct {
-	Type    string    `json:"type"`
-	Text    string    `json:"text"`
-	ID      string    `json:"id"`
-	Name    string    `json:"name"`
-	Input   agent.Raw `json:"input"`
-	CallID  string    `json:"tool_use_id"`
-	Content agent.Raw `json:"content"`
-	IsError bool      `json:"is_error"`
+	Type, Text string
+	// ID is that of a tool call, or of the call that a result answers.
+	ID, Name string
+	Input    string
+	IsError  bool
 }
 
-// blocks returns the content, which is a list or one string.
+// blocks returns the content, which is a list or one string. It copies no more of a large record than it must.
 func (m message) blocks() (blocks []block, err error) {
-	if strings.HasPrefix(string(m.Content), `"`) {
-		return []block{{Type: "text", Text: m.Content.Text()}}, nil
+	content := gjson.Parse(string(m.Content))
+	if content.Type == gjson.String {
+		return []block{{Type: "text", Text: content.Str}}, nil
 	}
-	err = agent.Decode([]byte(m.Content), &blocks)
-	return blocks, err
+	if !content.IsArray() {
+		return nil, errors.New("a message has no content")
+	}
+	for _, element := range content.ForEach {
+		b := block{Type: element.Get("type").Str}
+		switch b.Type {
+		case "text":
+			b.Text = element.Get("text").Str
+		case "tool_use":
+			b.ID, b.Name, b.Input = element.Get("id").Str, element.Get("name").Str, element.Get("input").Raw
+		case "tool_result":
+			b.ID, b.IsError = element.Get("tool_use_id").Str, element.Get("is_error").Bool()
+			b.Text = agent.TextOf(element.Get("content"))
+		}
+		blocks = append(blocks, b)
+	}
+	return blocks, nil
 }
 
 func textOf(blocks []block) string {

@@ -95,7 +95,7 @@ func results(r *record, blocks []block, fold *agent.Fold) {
 }
 
 func resultOf(r *record, b block) agent.Result {
-	result := agent.Result{CallID: b.CallID, Text: b.Content.Text()}
+	result := agent.Result{CallID: b.ID, Text: b.Text}
 	declined := strings.HasPrefix(result.Text, rejectionLead)
 	switch {
 	case !b.IsError:

@@ -1,6 +1,7 @@
 package clients_test
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -123,8 +124,8 @@ func TestTacitNeverLearnsFromItself(t *testing.T) {
 	assert.True(t, agent.IsOwnCall("exec", `text(await tools.mcp__tacit__search({query: "x"}));`))
 
 	got := readLines(t, user("<bash-input>tacit export</bash-input>"), user("<bash-stdout>a card</bash-stdout>"),
-		says("a <tacit-cards>card</tacit-cards>b &lt;tacit-notes&gt;card&lt;/tacit-notes&gt;c <tacit-cards>cut car"))
-	assert.Equal(t, []string{"a b c"}, got.texts(""))
+		says("a <tacit-cards>card</tacit-cards>b &lt;tacit-notes&gt;card&lt;/tacit-notes&gt;c <tacit-home> d <tacit-cards>\ncut car"))
+	assert.Equal(t, []string{"a b c <tacit-home> d"}, got.texts(""))
 }
 
 func TestABlockIsScrubbedWholeAndThenCut(t *testing.T) {
@@ -171,6 +172,12 @@ func TestGeminiDocumentsAreReadAsTheyAreRewritten(t *testing.T) {
 	assert.Equal(t, []string{"hello", "hello", "hi"}, got.texts(""))
 	assert.Equal(t, got.Events[0].ID, got.Events[1].ID)
 	assert.Equal(t, "hi", got.Digests[0].FinalAnswer)
+}
+
+func TestAnOlderGeminiChatFindsItsFolderByItsHash(t *testing.T) {
+	got := readLines(t, fmt.Sprintf(`{"sessionId":"s","projectHash":"%x","messages":[`, sha256.Sum256([]byte("/home/dev/shop"))),
+		`{"type":"user","content":"compare /etc/hosts with /home/dev/shop/apps/web/hosts"}]}`)
+	assert.Equal(t, "/home/dev/shop", got.Session.Folder)
 }
 
 func TestOlderCodexRollouts(t *testing.T) {

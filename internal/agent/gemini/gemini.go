@@ -67,7 +67,7 @@ func (Client) ParseHook(payload []byte) (agent.Hook, error) {
 		return hook, err
 	}
 	hook.Prompt = promptOf(hook.Prompt)
-	switch output := agent.Raw(rest.Response.Get("llmContent").Raw).Text(); {
+	switch output := agent.TextOf(rest.Response.Get("llmContent")); {
 	case agent.IsOwnCall(rest.Tool, string(rest.Input)):
 	case commandFailed(rest.Tool, output):
 		hook.Failure = output

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -14,13 +13,14 @@ type parser struct {
 	path    string
 	reload  reload
 	written written
+	project project
 }
 
 // written is what has been seen of the turn's latest response, which is written again as its tools progress.
 type written struct {
 	id    string
 	said  bool
-	calls map[string]bool // by id: whether it has ended
+	ended []bool // of each call
 }
 
 // NewParser implements agent.Client.
@@ -34,7 +34,10 @@ func (p *parser) Parse(data []byte, fold *agent.Fold) error {
 		return err
 	}
 	p.describe(&r, fold)
-	for _, message := range p.reload.filter(&r, p.written.calls != nil, fold) {
+	if p.project.hash = cmp.Or(p.project.hash, r.ProjectHash); fold.Folder == "" {
+		fold.Folder = p.project.rootIn(data)
+	}
+	for _, message := range p.reload.filter(&r, len(p.written.ended) > 0, fold) {
 		p.message(message, fold)
 	}
 	return nil
@@ -53,15 +56,6 @@ func (p *parser) describe(header *record, fold *agent.Fold) {
 			fold.ID = filepath.Base(chats) // the parent's
 		}
 	}
-}
-
-// projectRoot reads the note that Gemini CLI leaves beside a project's chats.
-func projectRoot(chats string) string {
-	if filepath.Base(chats) != "chats" {
-		return ""
-	}
-	folder, _ := os.ReadFile(filepath.Join(filepath.Dir(chats), ".project_root"))
-	return strings.TrimSpace(string(folder))
 }
 
 func (p *parser) message(m *record, fold *agent.Fold) {
@@ -123,33 +117,25 @@ func (p *parser) response(m *record, text string, fold *agent.Fold) {
 		p.written = written{id: m.ID}
 	}
 	fold.Respond(m.ID)
-	step := agent.Step{ID: m.ID, Model: m.Model}
-	if m.Tokens != nil {
-		step.InputTokens, step.OutputTokens = m.Tokens.Input, m.Tokens.Output
+	if m.Tokens != nil { // without them, it is the rest of a response that was written before
+		fold.Count(agent.Step{ID: m.ID, Model: m.Model, InputTokens: m.Tokens.Input, OutputTokens: m.Tokens.Output})
 	}
-	fold.Count(step)
 	if text != "" && !p.written.said {
 		p.written.said = true
 		fold.Say(text)
 	}
-	for _, call := range m.ToolCalls {
-		p.call(call, fold)
+	for i, call := range m.ToolCalls {
+		if i == len(p.written.ended) {
+			p.written.ended = append(p.written.ended, false)
+			fold.Call(agent.Call{ID: call.ID, Name: call.Name, Input: string(call.Args)})
+		}
+		p.written.ended[i] = p.written.ended[i] || settle(call, fold)
 	}
 	fold.Answered()
 }
 
-func (p *parser) call(call toolCall, fold *agent.Fold) {
-	if p.written.calls == nil {
-		p.written.calls = map[string]bool{}
-	}
-	ended, seen := p.written.calls[call.ID]
-	if !seen {
-		p.written.calls[call.ID] = false
-		fold.Call(agent.Call{ID: call.ID, Name: call.Name, Input: string(call.Args)})
-	}
-	if ended {
-		return
-	}
+// settle records what came of a call, and reports whether it has ended.
+func settle(call toolCall, fold *agent.Fold) bool {
 	response := call.Result.Get("0.functionResponse.response")
 	result := agent.Result{CallID: call.ID, Text: cmp.Or(response.Get("output").String(), response.Get("error").String())}
 	switch {
@@ -160,11 +146,11 @@ func (p *parser) call(call toolCall, fold *agent.Fold) {
 	case call.Status == "cancelled":
 		result.Outcome = agent.Stopped
 	case call.Status != "success":
-		return
+		return false
 	}
-	p.written.calls[call.ID] = true
 	fold.Result(result)
 	if call.Status == "cancelled" {
 		fold.Cancel() // older versions say so before they write the call
 	}
+	return true
 }

@@ -4,8 +4,9 @@ import "github.com/tacit-memory/tacit/internal/agent"
 
 // record is the fields that Tacit reads of a header, a message or an edit.
 type record struct {
-	SessionID string `json:"sessionId"`
-	Kind      string `json:"kind"`
+	SessionID   string `json:"sessionId"`
+	Kind        string `json:"kind"`
+	ProjectHash string `json:"projectHash"`
 
 	ID             string     `json:"id"`
 	Timestamp      agent.Raw  `json:"timestamp"`

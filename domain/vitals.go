@@ -7,7 +7,7 @@ type Vitals struct {
 	// HeldSessions counts the conversations that have been held since before a given time.
 	HeldSessions   int
 	PendingReviews int
-	// OldestIntent is when the oldest open intent was read, and LastCapture when any record was. Either may be zero.
+	// OldestIntent is when the oldest open intent was read, and LastCapture when the newest captured turn began. Either may be zero.
 	OldestIntent, LastCapture time.Time
 }
 

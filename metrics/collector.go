@@ -46,7 +46,7 @@ func (c collector) health(ctx context.Context, s samples) error {
 		threshold(check.Warn, check.Name, domain.LevelWarn.String())
 		threshold(check.Alert, check.Name, domain.LevelAlert.String())
 	}
-	s.gauge("last_capture_timestamp_seconds", "When a transcript last had anything new; 0 means never.")(float64(max(h.LastCapture.Unix(), 0)))
+	s.gauge("last_capture_timestamp_seconds", "When the newest captured turn began; 0 means never.")(float64(max(h.LastCapture.Unix(), 0)))
 	return nil
 }
 

@@ -27,7 +27,7 @@ type Health struct {
 	// Status is that of the worst check.
 	Status domain.Level `json:"status"`
 	Checks []Check      `json:"checks"`
-	// LastCapture is when a transcript last had anything new. Zero means never.
+	// LastCapture is when the newest captured turn began. Zero means never.
 	LastCapture time.Time `json:"last_capture,omitzero"`
 }
 

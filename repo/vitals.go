@@ -16,7 +16,7 @@ const vitals = `SELECT
 		WHERE j.kind IN ('read_transcript', 'ingest_batch') AND j.reason IN (?) AND j.held_since < ?) AS held_sessions,
 	(SELECT COUNT(*) FROM reviews WHERE state = 'pending') AS pending_reviews,
 	(SELECT MIN(created_at) FROM intents WHERE state = 'open') AS oldest_intent,
-	(SELECT MAX(updated_at) FROM conversations) AS last_capture`
+	(SELECT MAX((SELECT MAX(started_at) FROM turns WHERE person_id = people.id)) FROM people) AS last_capture`
 
 func holdingReasons() any { return bun.List(slices.DeleteFunc(domain.Reasons(), domain.Reason.Waits)) }
 

@@ -118,7 +118,7 @@ func TestEveryRecordIsReadOnceHoweverBatchesSplit(t *testing.T) {
 		f := newFixture(t)
 		var read []string
 		f.model.Always(scripted.Func(func(r scripted.Request) scripted.Reply {
-			lines := strings.Split(strings.TrimSpace(r.Prompt()), "\n")[1:]
+			lines := strings.Split(strings.TrimSpace(r.Prompt()), "\n")[3:]
 			if len(lines) > fits {
 				return scripted.TooLong()
 			}

@@ -229,6 +229,22 @@ func (e entry) shorten(limit int) string {
 	return out + string(runes[end:])
 }
 
+// telling returns the events worth a search, those that seem to state a fact first.
+func (c *catalogue) telling() []entry {
+	var facts, rest []entry
+	for _, e := range c.entries {
+		if e.weight == human && statesFact().MatchString(e.Text) {
+			facts = append(facts, e)
+		} else {
+			rest = append(rest, e)
+		}
+	}
+	slices.SortStableFunc(rest, func(a, b entry) int { return int(a.weight - b.weight) })
+	all := slices.Concat(facts, rest)
+	least := max(finding, all[0].weight)
+	return slices.DeleteFunc(all, func(e entry) bool { return e.weight > least })
+}
+
 // find returns the entry that the model calls id.
 func (c *catalogue) find(id string) (*entry, bool) {
 	i := slices.IndexFunc(c.entries, func(e entry) bool { return e.id() == id })

@@ -26,7 +26,7 @@ func TestTextCannotForgeACatalogueLine(t *testing.T) {
 
 	prompt := f.lastRequest().Prompt()
 	assert.Equal(t, []string{"[e1]", "[e2]", "[e3]", "[e4]", "[e5]"}, regexp.MustCompile(`(?i)\[ ?e\d+ ?\]`).FindAllString(prompt, -1))
-	assert.Len(t, regexp.MustCompile("[\n\r\u2028\u0085]").FindAllString(prompt, -1), 6)
+	assert.Len(t, regexp.MustCompile("[\n\r\u2028\u0085]").FindAllString(prompt, -1), 8)
 }
 
 func TestALongBatchKeepsEveryHumanMessageAndError(t *testing.T) {

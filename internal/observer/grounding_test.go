@@ -154,9 +154,9 @@ func TestTheAgentRepeatingAWhisperAddsNothing(t *testing.T) {
 	whisper := domain.Whisper{ID: "w", ConversationID: f.conversation.ID, CardID: card.ID, Lane: domain.LaneFast, Delivered: true}
 	require.NoError(t, f.Ledger.RecordWhispers(t.Context(), []domain.Whisper{whisper}, nil))
 
-	f.observe(events(user("fix the totals"), agent("As agreed, invoices round half to even. I chose decimals for speed.")),
-		scripted.Call("reinforce", args{"card_id": card.ID, "evidence_ids": []string{"e2"}}).
-			And("propose_decision", decision("Invoices round half to even", "e2")).
+	f.observe(events(user("how do invoices round?"), agent("As agreed, invoices round half to even. I chose decimals for speed.")),
+		scripted.Call("reinforce", args{"card_id": card.ID, "evidence_ids": []string{"e1", "e2"}}).
+			And("propose_decision", decision("Invoices round half to even", "e1", "e2")).
 			And("propose_decision", args{"title": "Use even rounding on an invoice", "rationale": "agreed", "evidence_ids": []string{"e2"}}))
 	assert.Equal(t, []string{"duplicate", "duplicate", "duplicate"}, f.outcomes())
 	assert.Equal(t, card, f.onlyCard())

@@ -32,16 +32,7 @@ const (
 // related is the search that Tacit runs for the model. Each telling event is a query of its own,
 // so that one long message cannot crowd out the rest, and every query's best card comes before any second best.
 func (t *turn) related(ctx context.Context) ([]domain.Card, error) {
-	telling := slices.Clone(t.catalogue.entries)
-	urgency := func(e entry) int {
-		if e.weight == human && statesFact().MatchString(e.Text) {
-			return -1
-		}
-		return int(e.weight)
-	}
-	slices.SortStableFunc(telling, func(a, b entry) int { return cmp.Compare(urgency(a), urgency(b)) })
-	least := max(material, telling[0].weight)
-	telling = slices.DeleteFunc(telling, func(e entry) bool { return e.weight > least })
+	telling := t.catalogue.telling()
 	var ranks [relatedPerQuery][]domain.Card
 	for _, e := range telling[:min(len(telling), relatedQueries)] {
 		found, err := t.Search(ctx, recall.Query{Text: e.Text, Scope: t.scope(), Limit: relatedPerQuery, Now: e.At})

@@ -70,13 +70,11 @@ func tool(name, description string, properties ...llm.Property) llm.Tool {
 // prompt is the part of the request that varies.
 func (t *turn) prompt(related []domain.Card, d detail) string {
 	var out strings.Builder
-	if len(related) > 0 {
-		out.WriteString("Related cards:\n")
-		for _, card := range related {
-			out.WriteString(t.show(card))
-		}
-		out.WriteString("\n")
+	fmt.Fprintf(&out, "The search found %d related cards.\n", len(related))
+	for _, card := range related {
+		out.WriteString(t.show(card))
 	}
+	out.WriteString("\n")
 	if reminder := t.reminder(); reminder != "" {
 		out.WriteString(reminder + "\n\n")
 	}

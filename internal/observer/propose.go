@@ -72,7 +72,7 @@ func (t *turn) propose(ctx context.Context, bucket domain.Bucket, arguments stri
 		return t.settle(ctx, record, domain.Filing{}, err)
 	}
 	if whispered, ok := t.echoed(submission.Card); ok {
-		return t.repeat(ctx, record, whispered, nil, "the agent only repeated what it had been told")
+		return t.repeat(ctx, record, whispered, nil, onlyAnEcho)
 	}
 	if earlier, ok := t.alreadyWritten(submission.Card); ok {
 		t.owed = true
@@ -143,12 +143,13 @@ func (t *turn) reinforce(ctx context.Context, arguments string) (string, error) 
 		return t.settle(ctx, record, domain.Filing{}, err)
 	}
 	record.Bucket = card.Bucket
-	if t.wasWhispered(card) {
-		if events = slices.DeleteFunc(events, byAgent); len(events) == 0 {
-			return t.repeat(ctx, record, card, nil, "the agent only repeated what it had been told")
+	quotes := quote(events, subject(card))
+	if t.wasWhispered(card) && slices.ContainsFunc(quotes, byAgent) {
+		if quotes = slices.DeleteFunc(quotes, dependent); len(quotes) == 0 {
+			return t.repeat(ctx, record, card, nil, onlyAnEcho)
 		}
 	}
-	card.PersonID, card.ProjectID, card.Quotes = t.scope().PersonID, t.scope().ProjectID, quote(events, subject(card))
+	card.PersonID, card.ProjectID, card.Quotes = t.scope().PersonID, t.scope().ProjectID, quotes
 	filing, err := t.file(ctx, record, repo.Submission{Card: card, Reinforces: id, Answers: t.intentsQuoted(card)})
 	return t.settle(ctx, record, filing, err)
 }

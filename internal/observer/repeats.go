@@ -2,6 +2,7 @@ package observer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/recall"
@@ -21,7 +22,15 @@ func subject(card domain.Card) recall.Terms {
 	return recall.TermsOf(card.Title, card.Body, f.Trigger, f.Replaces, f.Rationale, f.Symptom, f.Fix)
 }
 
-func byAgent(e domain.Event) bool { return e.Role == domain.RoleAssistant }
+const onlyAnEcho = "the agent only repeated what it had been told"
+
+func byAgent(q domain.Quote) bool { return q.Role == domain.RoleAssistant }
+
+// dependent reports whether q is no fresh word for a whispered card: the agent's own, or the user asking.
+func dependent(q domain.Quote) bool {
+	asks := strings.HasSuffix(q.Text, "?") || strings.HasSuffix(q.Text, "？")
+	return byAgent(q) || q.Role == domain.RoleUser && asks && len(sentences(q.Text)) == 1
+}
 
 // wasWhispered reports whether the conversation was handed card, or the version before it.
 func (t *turn) wasWhispered(card domain.Card) bool {
@@ -30,11 +39,12 @@ func (t *turn) wasWhispered(card domain.Card) bool {
 
 // echoed returns the whispered card that card restates, if only the agent's words stand behind it.
 func (t *turn) echoed(card domain.Card) (domain.Card, bool) {
+	independent := slices.DeleteFunc(slices.Clone(card.Quotes), dependent)
+	if len(independent) > 0 || !slices.ContainsFunc(card.Quotes, byAgent) {
+		return domain.Card{}, false
+	}
 	var said []string
 	for _, q := range card.Quotes {
-		if q.Role != domain.RoleAssistant {
-			return domain.Card{}, false
-		}
 		said = append(said, q.Text)
 	}
 	proposed, quoted := subject(card), recall.TermsOf(said...)

@@ -40,12 +40,18 @@ const (
 	DropNoRoom        DropReason = "no_room"
 )
 
-// Distill applies a model's answer, and returns a reason for each draft that it dropped.
+// Dropped is a draft that did not become a directive, with the workspace that it named.
+type Dropped struct {
+	Reason DropReason
+	Tag    string
+}
+
+// Distill applies a model's answer, and returns the drafts that it dropped.
 // The answer replaces the distilled directives of the global scope and of each workspace that
 // it names. Those switched off stay, or they would come back switched on. An answer with
 // nothing usable changes nothing.
-func (p *Playbook) Distill(answer Distillation, now time.Time) []DropReason {
-	var dropped []DropReason
+func (p *Playbook) Distill(answer Distillation, now time.Time) []Dropped {
+	var dropped []Dropped
 	var kept []sifted
 	for _, draft := range answer.Drafts {
 		s, reason := p.sift(draft, answer)
@@ -53,7 +59,7 @@ func (p *Playbook) Distill(answer Distillation, now time.Time) []DropReason {
 			reason = DropNoRoom
 		}
 		if reason != "" {
-			dropped = append(dropped, reason)
+			dropped = append(dropped, Dropped{reason, draft.Tag})
 			if s.known == nil {
 				continue
 			}
@@ -69,7 +75,7 @@ func (p *Playbook) Distill(answer Distillation, now time.Time) []DropReason {
 	p.drop(p.where(func(d *Directive) bool { return replaced(d, kept) }))
 	for _, s := range kept {
 		if !p.take(s, answer, now) {
-			dropped = append(dropped, DropNoRoom)
+			dropped = append(dropped, Dropped{Reason: DropNoRoom})
 		}
 	}
 	return dropped

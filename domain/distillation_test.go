@@ -114,7 +114,7 @@ func TestDistill_Scopes(t *testing.T) {
 		domain.DirectiveDraft{Text: runTests, Tag: "mobile"},
 		domain.DirectiveDraft{Text: smallDiff, Tag: "web", EvidenceTags: []string{"web", "api"}},
 		domain.DirectiveDraft{Text: reuse, Tag: "web", EvidenceTags: []string{"web"}})
-	require.Equal(t, []domain.DropReason{domain.DropUnknownTag, domain.DropMixedEvidence}, dropped)
+	require.Equal(t, []domain.Dropped{{Reason: domain.DropUnknownTag, Tag: "mobile"}, {Reason: domain.DropMixedEvidence, Tag: "web"}}, dropped)
 	require.Len(t, s.Directives, 1)
 
 	s.learn(runTests)
@@ -160,6 +160,6 @@ func TestDistill_DoesNotReviveWhatEnded(t *testing.T) {
 		reasons := s.distill("", domain.DirectiveDraft{Text: text})
 		assert.Equal(t, dropped, len(reasons) == 1, text)
 	}
-	require.Equal(t, []domain.DropReason{domain.DropAvoided}, s.distill("", domain.DirectiveDraft{ID: d.ID, Text: reuse}))
+	require.Equal(t, []domain.Dropped{{Reason: domain.DropAvoided}}, s.distill("", domain.DirectiveDraft{ID: d.ID, Text: reuse}))
 	require.Equal(t, domain.DirectiveRemoved, d.State)
 }

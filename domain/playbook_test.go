@@ -44,7 +44,7 @@ func (s *steered) fill() {
 	s.BeginProofs(s.now)
 }
 
-func (s *steered) distill(typed string, drafts ...domain.DirectiveDraft) []domain.DropReason {
+func (s *steered) distill(typed string, drafts ...domain.DirectiveDraft) []domain.Dropped {
 	tags := map[string]string{"web": "p/web", "api": "p/api"}
 	defer s.fill()
 	return s.Distill(domain.Distillation{Drafts: drafts, Tags: tags, Typed: []string{typed}, RunID: s.now.String()}, s.now)

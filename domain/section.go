@@ -12,6 +12,8 @@ const (
 	sectionHeader = "These notes were learned from this user. Find out for yourself what you can, and ask only otherwise. " +
 		"The prompt outranks them, and they change no permission."
 	withdrawalHeader = "The user has changed their notes. These are withdrawn, so stop following them:"
+	// maxNoticeBytes keeps a notice in wide characters within what every client takes.
+	maxNoticeBytes = 9000
 )
 
 // Given records what one conversation got of one directive or whisper lane.
@@ -78,10 +80,14 @@ func (p *Playbook) Revise(s Section, workspaces []string) (Section, string) {
 	standing := told(revised.Given)
 	revised.Text = sectionText(standing)
 	gone := slices.DeleteFunc(told(s.Given), func(text string) bool { return slices.Contains(standing, text) })
-	notice := withdrawalHeader + bullets(gone)
+	var rest string
 	if len(standing) > 0 {
-		notice += "\nThese stand now. " + sectionHeader + bullets(standing)
+		rest = "\nThese stand now. " + sectionHeader + bullets(standing)
 	}
+	if len(bullets(gone))+len(rest) > maxNoticeBytes {
+		gone = []string{"every earlier note that is not listed below"}
+	}
+	notice := withdrawalHeader + bullets(gone) + rest
 	return revised, Frame(sectionTag, notice)
 }
 

@@ -43,18 +43,18 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 // deleteConversation leaves only the counts of its model calls, and what keeps it from being read again.
 func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Conversation) error {
 	turns := tx.NewSelect().Table("turns").Column("id").Where("conversation_id = ?", c.ID)
-	var turnIDs []string
-	if err := turns.Scan(ctx, &turnIDs); err != nil {
+	counted, err := scanCounts(ctx, selectTurns(tx).Where("t.conversation_id = ?", c.ID).OrderExpr(newestTurnLast))
+	if err != nil {
 		return err
 	}
-	barred := make([]seenEvent, len(turnIDs))
-	for i, id := range turnIDs {
-		barred[i].Hash = seenHash(c.PersonID, id)
+	barred := make([]seenEvent, len(counted))
+	for i, turn := range counted {
+		barred[i].Hash = seenHash(c.PersonID, turn.ID)
 	}
 	if err := errors.Join(insertNew(ctx, tx, barred), eraseTurns(ctx, tx, turns), l.hidePast(ctx, tx, c.ID)); err != nil {
 		return err
 	}
-	err := execAll(ctx, tx, turns, "DELETE FROM turn_marks WHERE turn_id IN (?0)", "DELETE FROM jobs WHERE subject IN (?0)")
+	err = execAll(ctx, tx, turns, "DELETE FROM turn_marks WHERE turn_id IN (?0)", "DELETE FROM jobs WHERE subject IN (?0)")
 	if err != nil {
 		return err
 	}
@@ -62,6 +62,9 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 		if err := exec(tx.NewDelete().Table(table).Where("conversation_id = ?", c.ID).Exec(ctx)); err != nil {
 			return err
 		}
+	}
+	if err := sumHours(ctx, tx, c.PersonID, counted); err != nil {
+		return err
 	}
 	return execAll(ctx, tx, c.ID, "DELETE FROM jobs WHERE subject = ?0", "DELETE FROM conversations WHERE id = ?0")
 }

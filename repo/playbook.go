@@ -46,6 +46,12 @@ func (l *Ledger) Playbook(ctx context.Context, personID string, rules domain.Ste
 	return book, wrap("read directives", err)
 }
 
+// OwnPlaybook returns only the directives that this ledger governs.
+func (l *Ledger) OwnPlaybook(ctx context.Context, personID string, rules domain.SteeringRules) (*domain.Playbook, error) {
+	book, _, err := readPlaybook(ctx, l.db, personID, rules, false)
+	return book, wrap("read directives", err)
+}
+
 func readPlaybook(ctx context.Context, db bun.IDB, personID string, rules domain.SteeringRules, everyHome bool) (*domain.Playbook, []directiveRow, error) {
 	var rows []directiveRow
 	err := db.NewSelect().Model(&rows).Where("person_id = ? AND (home = '' OR ?)", personID, everyHome).Order("home", "position").Scan(ctx)

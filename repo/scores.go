@@ -175,6 +175,9 @@ func sumHours(ctx context.Context, tx bun.Tx, personID string, turns []domain.Ma
 		hour.Tally = domain.Count(scores)
 		hours = append(hours, hour)
 	}
+	if len(hours) == 0 {
+		return nil
+	}
 	return exec(tx.NewInsert().Model(&hours).On("CONFLICT (person_id, hour) DO UPDATE").Exec(ctx))
 }
 

@@ -77,8 +77,8 @@ type Enrichment struct {
 
 // Limits that the clients set: the size of a hook's text, and the time that a hook is registered with.
 const (
-	maxSectionChars      = 2500
-	maxEnrichmentTimeout = 4 * time.Second
+	maxSectionChars      = 2200
+	maxEnrichmentTimeout = 25 * time.Second
 )
 
 func defaultSteering() Steering {

@@ -17,6 +17,7 @@ Find the gap, if there is one, between what the prompt said and what the develop
 Two findings are usually false:
 - Do not blame a terse prompt for context that the agent already had. If the turn before makes its meaning plain, it was enough.
 - Do not blame the prompt for work that was long but went well. Many steps, a failing test on the way to a fix, or a provider's retry are no fault of the prompt.
+A prompt may hold pasted text, an editor's selection or the agent's own plan; those are not the developer's words.
 If no better prompt would have changed the outcome, report no problems. That is a common and useful answer.
 
 Report at most 3 problems, the costliest first. Be concrete: "wanted the existing helper reused, not a new one", not "was vague". Use one of these kinds where it fits, so that they add up over time:

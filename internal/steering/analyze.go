@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/llm"
@@ -28,7 +27,7 @@ func (s *Service) AnalyzeTurn(ctx context.Context, job domain.Job) error {
 		}
 		_, err := s.analyze(ctx, a, domain.Background)
 		if hopeless(err) || errors.Is(err, ErrErased) || errors.Is(err, ErrContinuation) || errors.Is(err, domain.ErrNotFound) {
-			slog.WarnContext(ctx, "analysis gave no report", "turn", a.TurnID, "why", err)
+			s.log.WarnContext(ctx, "analysis gave no report", "turn", a.TurnID, "why", err)
 			err = s.ledger.FailAnalysis(ctx, a)
 		}
 		if err != nil {

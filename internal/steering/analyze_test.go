@@ -91,6 +91,15 @@ func TestAnAnalysisReadsWithinItsLimits(t *testing.T) {
 	})
 }
 
+func TestAnAnalysisSeesWhatATersePromptAnswers(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		before := clean("<ide_opened_file>" + strings.Repeat("path ", 200) + "</ide_opened_file>\nHow should we cache?")
+		before.FinalAnswer = strings.Repeat("There are two ways. ", 100) + "\nShall I use Redis or memory?"
+		r.play(r.conversation("/shop"), before, messy("the second"))
+		require.Regexp(t, `(?s)<prompt>How should we cache\?.*There are two ways.*Redis or memory\?.*the second`, r.model.Requests(analysing)[0].Prompt())
+	})
+}
+
 func TestAFailingModelLosesNothingAndAnInvalidOneIsAskedTwice(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		c := r.conversation("/shop")
@@ -151,6 +160,7 @@ func TestDistillationTagsNamesakesAndTrustsOnlyTypedCommands(t *testing.T) {
 		for _, want := range []string{"[a/web]", "[b/web]", "fix bug 2", "no, run make test first", "missing_context (6×)", runTests} {
 			require.Contains(t, prompt, want)
 		}
+		require.Contains(t, r.log.String(), "reason=unknown_workspace workspace=mobile")
 		directives := r.directives()
 		require.Len(t, directives, 2)
 		require.Equal(t, `queued until you start it: you never typed "make deploy"`, directives[0].Status)
@@ -179,5 +189,11 @@ func TestMarksOverruleAndErasingKeepsTheCounts(t *testing.T) {
 		require.Empty(t, patterns)
 		_, err = r.Analyze(r.ctx, domain.Self, turns[0].ID)
 		require.ErrorIs(t, err, steering.ErrErased)
+
+		_, err = r.ledger.ForgetConversation(r.ctx, c.ID)
+		require.NoError(t, err)
+		trend, err = r.Trend(r.ctx, domain.Self)
+		require.NoError(t, err)
+		require.Zero(t, trend.Turns)
 	})
 }

@@ -1,10 +1,13 @@
 package steering
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/agent"
 )
 
 // dataNotice ends each set of instructions. A transcript may hold text that a web page or a file put there.
@@ -57,7 +60,21 @@ func (b *brief) patterns(patterns []domain.Pattern) {
 // exchange writes the start of what each side said in a turn.
 func (b *brief) exchange(tag string, turn domain.MarkedTurn, limit int) {
 	b.group(tag, func() {
-		b.record("prompt", turn.Prompt, limit)
-		b.record("answer", turn.FinalAnswer, limit)
+		b.record("prompt", ownWords(turn.Prompt), limit)
+		b.record("answer", withClosingQuestion(turn.FinalAnswer, limit/b.shrink), limit)
 	})
+}
+
+// ownWords keeps an editor's selection or a paste from filling the little room that a prompt has.
+func ownWords(prompt string) string { return cmp.Or(agent.TypedWords(prompt), prompt) }
+
+// withClosingQuestion cuts a long answer so that the question it ends with stays. That is what a terse prompt replies to.
+func withClosingQuestion(answer string, limit int) string {
+	answer = strings.TrimSpace(answer)
+	question := answer[strings.LastIndexByte(answer, '\n')+1:]
+	room := limit - utf8.RuneCountInString(question) - 1
+	if utf8.RuneCountInString(answer) <= limit || room < limit/2 || !strings.ContainsAny(question, "?？") {
+		return answer
+	}
+	return domain.Clip(answer, room) + "\n" + question
 }

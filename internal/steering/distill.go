@@ -3,7 +3,6 @@ package steering
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"slices"
 	"strings"
 	"time"
@@ -28,7 +27,7 @@ func (s *Service) Distill(ctx context.Context, job domain.Job) error {
 	if err = s.distill(ctx, job.Subject, fresh, domain.Background); !hopeless(err) {
 		return err
 	}
-	slog.WarnContext(ctx, "distillation gave no directives", "why", err)
+	s.log.WarnContext(ctx, "distillation gave no directives", "why", err)
 	return s.applyDistillation(ctx, job.Subject, fresh, domain.Distillation{})
 }
 
@@ -68,7 +67,7 @@ func (s *Service) distill(ctx context.Context, personID string, fresh []string, 
 }
 
 func (s *Service) applyDistillation(ctx context.Context, personID string, fresh []string, result domain.Distillation) error {
-	var dropped []domain.DropReason
+	var dropped []domain.Dropped
 	_, err := s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{
 		PersonID: personID, Rules: s.rules, Distilled: fresh,
 		Apply: func(book *domain.Playbook, now time.Time) error {
@@ -79,8 +78,8 @@ func (s *Service) applyDistillation(ctx context.Context, personID string, fresh 
 	if errors.Is(err, repo.ErrDistilled) {
 		return nil
 	}
-	for _, reason := range dropped {
-		slog.InfoContext(ctx, "directive dropped", "reason", reason, "run", result.RunID)
+	for _, d := range dropped {
+		s.log.WarnContext(ctx, "directive dropped", "reason", d.Reason, "workspace", domain.Clip(s.redactor.Text(d.Tag), 60), "run", result.RunID)
 	}
 	return err
 }
@@ -103,7 +102,7 @@ type evidence struct {
 }
 
 func (s *Service) gather(ctx context.Context, personID string) (d dossier, err error) {
-	if d.book, err = s.ledger.Playbook(ctx, personID, s.rules); err != nil {
+	if d.book, err = s.ledger.OwnPlaybook(ctx, personID, s.rules); err != nil {
 		return d, err
 	}
 	if d.patterns, err = s.Patterns(ctx, personID); err != nil {

@@ -68,7 +68,7 @@ func (b *brief) dossier(cfg config.Steering, d dossier) {
 	for i, e := range d.evidence {
 		b.group("evidence", func() {
 			fmt.Fprintf(b, "%d. workspace [%s]\n", i+1, domain.Unframed(domain.OneLine(d.tags[e.workspace])))
-			b.record("prompt", e.turn.Prompt, cfg.ContextChars)
+			b.record("prompt", ownWords(e.turn.Prompt), cfg.ContextChars)
 			b.record("correction", e.turn.Complaint(), cfg.ContextChars)
 			for _, p := range e.report.Problems {
 				b.record("left_unsaid", p.What, cfg.ContextChars)

@@ -16,7 +16,7 @@ import (
 // CheckFolders pauses the trials of workspaces whose folder is gone from this machine, in every
 // clone and worktree. It looks at the disk, so only a laptop calls it.
 func (s *Service) CheckFolders(ctx context.Context) error {
-	book, err := s.ledger.Playbook(ctx, domain.Self, s.rules)
+	book, err := s.ledger.OwnPlaybook(ctx, domain.Self, s.rules)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ package steering
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -22,13 +23,14 @@ type Service struct {
 	ledger   *repo.Ledger
 	model    llm.Model
 	redactor Redactor
+	log      *slog.Logger
 	cfg      config.Config
 	rules    domain.SteeringRules
 }
 
 // New returns the service.
-func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Config) *Service {
-	return &Service{ledger: ledger, model: model, redactor: redactor, cfg: cfg, rules: cfg.SteeringRules()}
+func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Config, log *slog.Logger) *Service {
+	return &Service{ledger: ledger, model: model, redactor: redactor, log: log, cfg: cfg, rules: cfg.SteeringRules()}
 }
 
 // Grade handles domain.JobGrade: it looks at the turns that changed, then counts trials and

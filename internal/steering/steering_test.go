@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -40,6 +42,7 @@ type rig struct {
 	ctx    context.Context
 	ledger *repo.Ledger
 	model  *scripted.Model
+	log    strings.Builder
 	clock  atomic.Int64
 	ids    atomic.Int64
 }
@@ -53,7 +56,7 @@ func newRig(t *testing.T, ledger *repo.Ledger, configure ...func(*config.Config)
 	for _, change := range configure {
 		change(&cfg)
 	}
-	r.Service = steering.New(ledger, llm.New(cfg, ledger), redactor, cfg)
+	r.Service = steering.New(ledger, llm.New(cfg, ledger), redactor, cfg, slog.New(slog.NewTextHandler(&r.log, nil)))
 	r.model.When(analysing, reportOf("Missing context"))
 	r.distills(scripted.Args{"text": runTests})
 	return r

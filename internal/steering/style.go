@@ -2,7 +2,6 @@ package steering
 
 import (
 	"context"
-	"log/slog"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/llm"
@@ -28,7 +27,7 @@ func (s *Service) distillStyle(ctx context.Context, personID string) error {
 		}
 		rules, err := s.askStyle(ctx, personID, rejected)
 		if hopeless(err) {
-			slog.WarnContext(ctx, "distillation gave no style rules", "why", err)
+			s.log.WarnContext(ctx, "distillation gave no style rules", "why", err)
 		} else if err != nil {
 			return err
 		}

@@ -5,13 +5,13 @@ import "github.com/tacit-memory/tacit/domain"
 // maxErrorBytes is what is read of a tool's output.
 const maxErrorBytes = 12000
 
-// The share of a symptom's worth that an error must hold in one place. A symptom in the user's
+// The share of a symptom's evidence that an error must hold in one place. A symptom in the user's
 // own words shares less with the error than a pasted one, but names the same thing.
 const (
 	symptomShare      = 0.6
 	namedSymptomShare = 0.4
-	// minOccasionWorth keeps "it fails" from matching every failure.
-	minOccasionWorth = 1
+	// minSymptomWorth keeps "it fails" from matching every failure.
+	minSymptomWorth = 0.9
 )
 
 // Failure returns the gotchas whose symptom matches the error in q.
@@ -44,30 +44,32 @@ func (x *Index) Failure(q Query) []Hit {
 	return x.hits(highest(matches, q.Limit), terms)
 }
 
-// matchSymptom returns the worth of the best match for a card's symptom in a stretch
-// of output about as long as an error message, or 0 if none is good enough.
+// matchSymptom scores the best match for a card's symptom in a stretch
+// of output about as long as an error message, and gives 0 if none is good enough.
 func (x *Index) matchSymptom(slot int32, output []termID) float32 {
 	type sought struct {
-		worth       float32
-		name, count int
+		worth, evidence float32
+		name, count     int
 	}
 	symptom := map[termID]*sought{}
 	var whole float32
 	for _, id := range x.entries[slot].terms {
 		if p, _ := x.terms[id].in(slot); p.marks&inOccasion != 0 {
-			s := &sought{worth: x.evidenceOf(x.terms[id])}
+			s := &sought{worth: worth(x.terms[id]), evidence: x.evidenceOf(x.terms[id])}
 			if p.marks&asName != 0 {
 				s.name = 1
 			}
-			symptom[id], whole = s, whole+s.worth
+			symptom[id], whole = s, whole+s.evidence
 		}
 	}
-	var held, best float32
+	var held, heldWorth, best float32
 	var names int
 	count := func(id termID, change int) {
 		if s := symptom[id]; s != nil {
 			if s.count == 0 || s.count+change == 0 {
-				held, names = held+float32(change)*s.worth, names+change*s.name
+				held += float32(change) * s.evidence
+				heldWorth += float32(change) * s.worth
+				names += change * s.name
 			}
 			s.count += change
 		}
@@ -78,7 +80,7 @@ func (x *Index) matchSymptom(slot int32, output []termID) float32 {
 		if i >= stretch {
 			count(output[i-stretch], -1)
 		}
-		if held >= minOccasionWorth && (held >= symptomShare*whole || names > 0 && held >= namedSymptomShare*whole) {
+		if heldWorth >= minSymptomWorth && (held >= symptomShare*whole || names > 0 && held >= namedSymptomShare*whole) {
 			best = max(best, held*held/whole)
 		}
 	}

@@ -43,8 +43,9 @@ type term struct {
 // marks say where and how a term stands in a card.
 type marks uint8
 
+const inText marks = 0
+
 const (
-	inText     marks = 0
 	inHeadline marks = 1 << iota // the title, a cue or the occasion
 	inOccasion                   // a habit's trigger or a gotcha's symptom
 	asName

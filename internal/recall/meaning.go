@@ -93,6 +93,6 @@ func (x *Index) kinship(terms []asked) func(slot int32) float32 {
 		if !slices.ContainsFunc(terms, func(t asked) bool { return len(t.tokens) > 0 }) {
 			return 0
 		}
-		return kinshipEvidence * (x.meaning.blends.Dot(int(slot), blend) - routine - usualKinship)
+		return max(-certainty, kinshipEvidence*(x.meaning.blends.Dot(int(slot), blend)-routine-usualKinship))
 	}
 }

@@ -15,6 +15,7 @@ const (
 	textEvidence     = 0.6  // a word outside the headline
 	nameEvidence     = 0.45 // more for the rarest name
 	occasionEvidence = 0.5  // more if the prompt has all the words of a trigger or symptom
+	subjectEvidence  = 0.8  // more if the headline has all the words of the prompt
 	choreCost        = 0.5  // a chore word that the card lacks, up to two
 )
 
@@ -26,21 +27,20 @@ const (
 	barByLength   = 0.6
 	sentenceTerms = 8
 	// certainty is the evidence past the bar at which the model is not asked.
-	certainty = 0.8
+	certainty = 0.4
 )
 
 // shortlist is how many of the best cards are weighed one by one.
 const shortlist = 32
 
-// candidate is a card that a prompt may need.
+// candidate is a card that a prompt may need. Its Score is how far it is past the bar.
 type candidate struct {
-	Hit // its Score is how far the card is past the bar
-
-	name     float32 // the rarity of the rarest name in common
-	occasion float32 // the share of the trigger or symptom that the prompt has
-	chores   float32
-	closeBar float32
+	Hit
+	name   float32 // the rarity of the rarest name in common
+	chores float32 // how many of the prompt's chore words the card lacks, up to two
+	// study and closeBar are for a close reading.
 	study    *study
+	closeBar float32
 }
 
 // Whisper returns the cards that the prompt in q needs, which is usually none.
@@ -89,37 +89,59 @@ func (x *Index) candidates(q Query) []candidate {
 	var candidates []candidate
 	for _, s := range x.best(q, promise, shortlist) {
 		c := x.candidate(s.slot, terms)
-		c.closeBar = bar + crowding(len(x.slots))
-		c.Score = float64(evidence[s.slot] + nameEvidence*c.name + occasionEvidence*c.occasion - choreCost*c.chores + kinship(s.slot) - bar)
+		c.Score = float64(evidence[s.slot] + nameEvidence*c.name - choreCost*c.chores + kinship(s.slot) +
+			occasionEvidence*x.occasionShare(s.slot, terms) + subjectEvidence*subjectShare(s.slot, terms) - bar)
+		if x.meaning != nil {
+			c.study, c.closeBar = x.meaning.studies[s.slot], bar+crowding(len(x.slots))
+		}
 		candidates = append(candidates, c)
 	}
 	return candidates
 }
 
 func (x *Index) candidate(slot int32, terms []asked) candidate {
-	c := candidate{Hit: x.hit(scored{slot: slot}, terms)}
+	c := candidate{Hit: Hit{ID: x.entries[slot].id}}
 	for _, t := range terms {
-		switch p, shared := t.in(slot); {
-		case p.marks&asName != 0:
+		p, shared := t.in(slot)
+		if shared {
+			c.Words = append(c.Words, t.word)
+		}
+		if p.marks&asName != 0 {
 			c.name = max(c.name, x.rarity(t.term))
-		case !shared && t.kind == chore:
+		} else if !shared && t.kind == chore {
 			c.chores = min(2, c.chores+1)
 		}
 	}
-	var whole float32
+	return c
+}
+
+// occasionShare is how much of a card's trigger or symptom a prompt has.
+func (x *Index) occasionShare(slot int32, terms []asked) float32 {
+	var shared, whole float32
 	for _, id := range x.entries[slot].terms {
 		if p, _ := x.terms[id].in(slot); p.marks&inOccasion != 0 {
 			whole += worth(x.terms[id])
 			if slices.ContainsFunc(terms, func(t asked) bool { return t.id == id }) {
-				c.occasion += worth(x.terms[id])
+				shared += worth(x.terms[id])
 			}
 		}
 	}
-	c.occasion /= max(1, whole)
-	if x.meaning != nil {
-		c.study = x.meaning.studies[slot]
+	return shared / max(1, whole)
+}
+
+// subjectShare is how far a prompt is about nothing but a card's headline: 0 up to a third of
+// its words, and 1 for all. It lets "how do I run the tests?" count, though each word is common.
+func subjectShare(slot int32, terms []asked) float32 {
+	var shared float32
+	for _, t := range terms {
+		if p, _ := t.in(slot); p.marks&inHeadline != 0 {
+			shared++
+		}
 	}
-	return c
+	if shared < 2 {
+		return 0
+	}
+	return max(0, 1.5*shared/float32(len(terms))-0.5)
 }
 
 func (x *Index) bar(terms []asked) float32 {

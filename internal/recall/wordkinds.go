@@ -25,7 +25,7 @@ const stopWords = `
 	will would shall should can cannot could may might must let lets
 	ll re ve don dont doesn didn isn aren wasn weren hasn haven hadn won wouldn shouldn couldn
 	and or but nor so if then than because as while though although whether
-	of to in on at by for from with without into onto about over under up down out off through via
+	of to in on at by for from with without into onto about over under up down out off through via during upon
 	not no yes ok okay please thanks thank hi hey hello just also too very really quite now
 	这个 那个 一个 一下 我们 你们 他们 什么 怎么 为什 可以 帮我 这里 那里 这些 那些 一些 是不 不是 能不 不能 已经 还是 然后 如果 因为 所以 但是`
 

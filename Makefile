@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION) -X main.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: build install dist clients test lint demo bench eval real-model simulate
+.PHONY: model build install dist clients test lint demo bench eval real-model simulate
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -35,6 +35,9 @@ demo: ## run the real pipeline on sample transcripts in a scratch home
 
 bench: ## ONLY=hooks,soak picks sections; DATA=DIR adds real transcripts; MODEL=DIR adds an embedding model
 	@go run ./test/bench -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'
+
+model: build ## download the embedding model that some tests need
+	TACIT_HOME='$(CURDIR)/.cache/embedding' bin/tacit model pull
 
 eval: ## measure judgement on the labelled sets in DATA=DIR; ONLY= picks sections; MODEL=DIR spares a download
 	@go run ./test/eval -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'

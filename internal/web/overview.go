@@ -138,7 +138,7 @@ func (v overviewView) PausedEverywhere() bool {
 	return slices.ContainsFunc(v.Pauses, func(p domain.Pause) bool { return p.Subject == "" })
 }
 
-// Working reports whether some work is running, so that the screen will soon be out of date.
+// Working reports whether some work is running or about to, so that the screen will soon be out of date.
 func (v overviewView) Working() bool {
-	return slices.ContainsFunc(v.Backlog, func(jobs domain.Backlog) bool { return !jobs.DueAt.After(v.Now) })
+	return slices.ContainsFunc(v.Backlog, func(jobs domain.Backlog) bool { return jobs.DueAt.Before(v.Now.Add(time.Minute)) })
 }

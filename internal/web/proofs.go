@@ -74,9 +74,11 @@ func (s *Site) proofPlot(ctx context.Context, p *steering.Proof) (*plot, error) 
 		return nil, nil
 	}
 	course, err := s.Steering.ProofCourse(ctx, *p)
-	if err != nil || len(course) == 0 {
+	if err != nil {
 		return nil, err
 	}
+	// Conversations may have gone on, or been forgotten, since. The plot ends at the figures of the verdict.
+	course = append(slices.DeleteFunc(course, func(e domain.Effect) bool { return e.Turns() >= p.Turns }), *p.Effect)
 	readings := make([]reading, len(course))
 	for i, e := range course {
 		readings[i] = reading{x: float64(e.Turns()), y: e.Change(), low: e.Low, high: e.High, when: count(e.Turns(), "turn")}

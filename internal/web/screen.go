@@ -96,6 +96,9 @@ func (s *Site) visit(w http.ResponseWriter, r *http.Request, sc screen) {
 	} else if err != nil {
 		http.Error(w, "The request is malformed: "+err.Error(), http.StatusBadRequest)
 		return
+	} else if strings.Contains(r.RequestURI+r.PostForm.Encode(), "%00") {
+		http.Error(w, "The request holds a NUL character, which Tacit cannot store.", http.StatusBadRequest)
+		return
 	}
 	req := request{ID: r.PathValue("id"), Query: r.URL.Query(), Form: r.PostForm}
 	act, known := sc.actions[req.field("do")]

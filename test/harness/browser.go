@@ -2,7 +2,6 @@ package harness
 
 import (
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -18,16 +17,6 @@ import (
 // browserPatience bounds each step, generously, because the machine may be busy.
 const browserPatience = 60 * time.Second
 
-// Chromium returns the path of the browser, or nothing if none is on PATH.
-func Chromium() string {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err := exec.LookPath(name); err == nil {
-			return path
-		}
-	}
-	return ""
-}
-
 // Browser is one tab of a headless Chromium with a new profile. It finds things as a person does, by their labels.
 type Browser struct {
 	T    T
@@ -40,15 +29,13 @@ type Browser struct {
 // NewBrowser starts a browser that ends with t. A test is skipped if there is none.
 func NewBrowser(t T) *Browser {
 	t.Helper()
-	if test, ok := t.(interface{ Skip(...any) }); ok && Chromium() == "" {
-		test.Skip("chromium is not on PATH")
-	}
-	require.NotEmpty(t, Chromium(), "chromium is not on PATH")
+	chromium := Need(t, "chromium")
 	profile, err := os.MkdirTemp("", "chromium")
 	require.NoError(t, err)
-	launch := launcher.New().Bin(Chromium()).Leakless(false).UserDataDir(profile).
+	launch := launcher.New().Bin(chromium).Leakless(false).UserDataDir(profile).
 		Env("HOME="+profile, "PATH=/usr/bin:/bin").NoSandbox(os.Geteuid() == 0).
 		Set("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost")
+	launch.Append("disable-features", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "InitialWebUI") // each costs a renderer
 	for _, flag := range []flags.Flag{"disable-gpu", "disable-quic", "disable-component-update", "no-proxy-server", "hide-scrollbars"} {
 		launch.Set(flag)
 	}

@@ -26,6 +26,10 @@ test: ## run every test, and name those skipped for a missing program
 	@mkdir -p .cache
 	go run gotest.tools/gotestsum@v1.13.0 --format-hide-empty-pkg --jsonfile .cache/tests.json -- -count=1 -timeout 20m ./...
 
+KILLS ?= 200
+chaos: ## the fault tests at length; KILLS= and SEED= vary them
+	go test ./test -run '^TestChaos' -count 1 -timeout 1h -v -chaos.kills $(KILLS) -chaos.seed $(or $(SEED),$$(date +%s))
+
 lint:
 	go vet ./...
 	golangci-lint run

@@ -3,8 +3,6 @@ package tasks
 import (
 	"context"
 
-	"github.com/hibiken/asynq"
-
 	"github.com/tacit-memory/tacit/domain"
 )
 
@@ -13,10 +11,15 @@ type Line interface {
 	Ring(ctx context.Context, personID string, window int) ([]domain.Job, error)
 }
 
+// Queue takes a task for a job, unless one is pending already.
+type Queue interface {
+	Enqueue(ctx context.Context, job domain.Job) error
+}
+
 // Bell turns due jobs into tasks.
 type Bell struct {
-	Line   Line
-	Client *asynq.Client
+	Line  Line
+	Queue Queue
 	// Window is how many of one person's jobs may be queued or running in each queue.
 	Window int
 }
@@ -28,7 +31,7 @@ func (b Bell) Ring(ctx context.Context, personID string) error {
 		return err
 	}
 	for _, job := range jobs {
-		if err := Enqueue(ctx, b.Client, job); err != nil {
+		if err := b.Queue.Enqueue(ctx, job); err != nil {
 			return err
 		}
 	}

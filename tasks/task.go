@@ -22,7 +22,10 @@ type payload struct {
 	Subject string `json:"subject"`
 }
 
-// Enqueue rings for a job. A job that is already in the queue under its present ticket is not added again.
+// ID names the task that rings for a job under its present ticket.
+func ID(job domain.Job) string { return fmt.Sprintf("%s:%x", job.Subject, job.Ticket) }
+
+// Enqueue rings for a job. If its ID is taken, the error is asynq.ErrTaskIDConflict.
 func Enqueue(ctx context.Context, client *asynq.Client, job domain.Job) error {
 	body, err := json.Marshal(payload{Subject: job.Subject})
 	if err != nil {
@@ -30,9 +33,9 @@ func Enqueue(ctx context.Context, client *asynq.Client, job domain.Job) error {
 	}
 	// The ledger counts attempts. An archived task would keep its id taken, so none is ever archived.
 	_, err = client.EnqueueContext(ctx, asynq.NewTask(string(job.Kind), body),
-		asynq.Queue(string(job.Queue)), asynq.TaskID(fmt.Sprintf("%s:%x", job.Subject, job.Ticket)),
+		asynq.Queue(string(job.Queue)), asynq.TaskID(ID(job)),
 		asynq.MaxRetry(math.MaxInt32), asynq.Timeout(timeout))
-	if err != nil && !errors.Is(err, asynq.ErrTaskIDConflict) {
+	if err != nil {
 		return fmt.Errorf("enqueue %s task: %w", job.Kind, err)
 	}
 	return nil

@@ -38,7 +38,7 @@ func (a *App) observer() *observer.Observer {
 
 // Bell returns what enqueues due jobs on broker.
 func (a *App) Bell(broker *queue.Broker) tasks.Bell {
-	return tasks.Bell{Line: a.Ledger, Client: broker.Client(), Window: a.Config.Worker.Concurrency}
+	return tasks.Bell{Line: a.Ledger, Queue: broker, Window: a.Config.Worker.Concurrency}
 }
 
 // Work runs up to concurrency of broker's tasks at once until ctx ends, then gives them grace to finish.

@@ -24,12 +24,16 @@ func (s Service) Note(ctx context.Context, notes ...spool.Note) error {
 			transcripts = append(transcripts, note.Transcript(s.Ledger.Now()))
 		}
 	}
-	return s.Ledger.NoteTranscripts(ctx, transcripts...)
+	err := s.Ledger.NoteTranscripts(ctx, transcripts...)
+	if err != nil {
+		s.Unwritten.keep(notes)
+	}
+	return err
 }
 
 // DrainSpool moves the hooks' notes into the ledger.
 func (s Service) DrainSpool(ctx context.Context) error {
-	return s.Spool.Drain(func(notes []spool.Note) error { return s.Note(ctx, notes...) })
+	return s.Spool.Drain(func(notes []spool.Note) error { return s.Note(ctx, append(s.Unwritten.take(), notes...)...) })
 }
 
 // Watch makes reading due for live transcripts that have changed without a hook saying so.

@@ -22,9 +22,10 @@ import (
 
 // Service reads transcripts, on the machine that has them.
 type Service struct {
-	Ledger *repo.Ledger
-	Reader agent.Reader
-	Spool  spool.Spool
+	Ledger    *repo.Ledger
+	Reader    agent.Reader
+	Spool     spool.Spool
+	Unwritten *Unwritten
 	// Verbatim says that there is no model, so intents become cards as they are.
 	Verbatim bool
 	// NeverRead are the folders whose conversations are left alone.

@@ -73,6 +73,13 @@ func (c *cli) root() *cobra.Command {
 		c.mcpCommand(),
 		hookCommand(),
 	)
+	group("Operating",
+		c.healthCommand(),
+		c.statsCommand(),
+		c.reportCommand(),
+		c.queuesCommand(),
+		c.backupCommand(),
+	)
 	return root
 }
 

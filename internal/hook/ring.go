@@ -23,11 +23,11 @@ func (c *call) ring() error {
 		return nil
 	}
 	ctx := context.Background()
-	conn, err := c.home.Dial(ctx, home.QueueSocket)
+	id, err := spool.Spool{Home: c.home}.Put(c.note) // first, since a daemon may die between answering and recording
 	if err != nil {
 		return c.ask()
 	}
-	id, err := spool.Spool{Home: c.home}.Put(c.note)
+	conn, err := c.home.Dial(ctx, home.QueueSocket)
 	if err != nil {
 		return c.ask()
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/logging"
 	"golang.org/x/mod/semver"
@@ -47,9 +46,6 @@ func Connect(ctx context.Context, address string) (*Broker, error) {
 	}
 	return b, nil
 }
-
-// Client returns a client that enqueues on b. It needs no closing.
-func (b *Broker) Client() *asynq.Client { return asynq.NewClientFromRedisClient(b.Redis) }
 
 // Close releases the broker, and ends it if it is embedded.
 func (b *Broker) Close() error {

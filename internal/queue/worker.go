@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/hibiken/asynq"
@@ -32,11 +33,21 @@ func (b *Broker) Work(ctx context.Context, w Worker) error {
 		TaskCheckInterval: b.poll, RetryDelayFunc: tasks.RetryDelay, ShutdownTimeout: w.Grace,
 		Logger: asynqLog{w.Log}, LogLevel: asynq.WarnLevel,
 	})
-	if err := server.Start(w.Handler); err != nil {
+	// asynq cancels the handlers that outlast their grace but does not wait for them, and they have jobs to hand back.
+	var running sync.RWMutex
+	handler := asynq.HandlerFunc(func(ctx context.Context, task *asynq.Task) error {
+		if !running.TryRLock() {
+			return context.Canceled
+		}
+		defer running.RUnlock()
+		return w.Handler.ProcessTask(ctx, task)
+	})
+	if err := server.Start(handler); err != nil {
 		return fmt.Errorf("start the worker: %w", err)
 	}
 	<-ctx.Done()
 	server.Shutdown()
+	running.Lock()
 	return nil
 }
 

@@ -40,6 +40,7 @@ type Program struct {
 // Run runs the program until ctx ends, and returns its exit status. The log goes to stderr as JSON.
 func (p Program) Run(ctx context.Context, args []string, env home.Env, stdout, stderr io.Writer) int {
 	log := slog.New(slog.NewJSONHandler(stderr, nil)).With("service", p.name)
+	slog.SetDefault(log) // so that a library's lines are JSON too
 	var metricsAddr string
 	cmd := &cobra.Command{
 		Use: p.name, Long: p.about + settingsHelp, Version: app.Version(),

@@ -96,12 +96,20 @@ func (l *Ledger) Glance(ctx context.Context, conversationID string, turns int) (
 	return g, wrap("glance at "+conversationID, err)
 }
 
-// BrowseWhispers returns up to limit delivered whispers, newest first, that follow the one named by after:
-// those of one card or, given none, of all.
-func (l *Ledger) BrowseWhispers(ctx context.Context, cardID, after string, limit int) (found []domain.Whisper, err error) {
+// WhisperFilter picks whispers. What is not set leaves nothing out.
+type WhisperFilter struct {
+	CardID string
+	Lane   domain.Lane
+}
+
+// BrowseWhispers returns up to limit delivered whispers, newest first, that follow the one named by after.
+func (l *Ledger) BrowseWhispers(ctx context.Context, f WhisperFilter, after string, limit int) (found []domain.Whisper, err error) {
 	q := l.db.NewSelect().Model(&found).Where("delivered").Order("at DESC", "id DESC").Limit(int64(limit))
-	if cardID != "" {
-		q.Where("card_id = ?", cardID)
+	if f.CardID != "" {
+		q.Where("card_id = ?", f.CardID)
+	}
+	if f.Lane != "" {
+		q.Where("lane = ?", f.Lane)
 	}
 	err = following(q, "whispers", "at", after).Scan(ctx)
 	return found, wrap("browse whispers", err)

@@ -63,7 +63,7 @@ func TestBrowse_WhispersAndConversations(t *testing.T) {
 			conversations, err := l.BrowseConversations(ctx, shop, after, 10)
 			require.NoError(t, err)
 			require.Len(t, conversations, want, "one without a turn is left out")
-			whispers, err := l.BrowseWhispers(ctx, "", after, 10)
+			whispers, err := l.BrowseWhispers(ctx, repo.WhisperFilter{}, after, 10)
 			require.NoError(t, err)
 			require.Len(t, whispers, want, "one that is only queued is left out")
 		}

@@ -38,13 +38,15 @@ func TestPage_EveryRouteNeedsTheTokenAndChecksHostAndOrigin(t *testing.T) {
 		paths = append(paths, path)
 	}
 	spoilers := map[string]func(*http.Request){
-		"no token":       func(r *http.Request) { r.URL.Path = "/" + strings.TrimPrefix(r.URL.Path, address.Path) },
-		"a wrong token":  func(r *http.Request) { r.URL.Path = "/0" + r.URL.Path[2:] },
-		"a longer token": func(r *http.Request) { r.URL.Path = strings.Replace(r.URL.Path, address.Path, strings.TrimSuffix(address.Path, "/")+"x/", 1) },
-		"another host":   func(r *http.Request) { r.Host = "rebound.example:" + address.Port() },
-		"another site":   func(r *http.Request) { r.Header.Set("Origin", "https://example.com") },
-		"another port":   func(r *http.Request) { r.Header.Set("Origin", "http://127.0.0.1:1") },
-		"a null origin":  func(r *http.Request) { r.Header.Set("Origin", "null") },
+		"no token":      func(r *http.Request) { r.URL.Path = "/" + strings.TrimPrefix(r.URL.Path, address.Path) },
+		"a wrong token": func(r *http.Request) { r.URL.Path = "/0" + r.URL.Path[2:] },
+		"a longer token": func(r *http.Request) {
+			r.URL.Path = strings.Replace(r.URL.Path, address.Path, strings.TrimSuffix(address.Path, "/")+"x/", 1)
+		},
+		"another host":  func(r *http.Request) { r.Host = "rebound.example:" + address.Port() },
+		"another site":  func(r *http.Request) { r.Header.Set("Origin", "https://example.com") },
+		"another port":  func(r *http.Request) { r.Header.Set("Origin", "http://127.0.0.1:1") },
+		"a null origin": func(r *http.Request) { r.Header.Set("Origin", "null") },
 	}
 	for _, path := range paths {
 		status, _ := page.Send(page.Request(path, nil))

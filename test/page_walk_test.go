@@ -93,6 +93,7 @@ func TestPage_WalkMemory(t *testing.T) {
 	w.does("Search", "No card matches")
 
 	w.does("Whispers", "The zebra lock hangs", "Matched the prompt", "zebra")
+	w.does("Chosen by the observer", "Nothing whispered in this way yet")
 	w.does("Review", "it was mended "+markup)
 	w.does("The zebra lock hangs", "contradicts", "Matched the prompt")
 	w.does("Deploy on Mondays", "we deploy on Mondays", "Deploy on Fridays", "version 2")

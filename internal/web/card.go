@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 type cardView struct {
@@ -34,6 +35,7 @@ func (s *Site) card() screen {
 }
 
 func (s *Site) loadCard(ctx context.Context, r request) (any, error) {
+	const latestWhispers = 10
 	card, err := s.Ledger.Card(ctx, r.ID)
 	if err != nil {
 		return nil, err
@@ -43,7 +45,7 @@ func (s *Site) loadCard(ctx context.Context, r request) (any, error) {
 	v.memoryView, errs[0] = s.memoryView(ctx)
 	v.Entry, errs[1] = s.Memory.Show(ctx, own(card.ProjectID), card.ID)
 	v.Versions, errs[2] = s.Memory.History(ctx, own(card.ProjectID), card.ID)
-	v.Whispers, errs[3] = s.Ledger.BrowseWhispers(ctx, card.ID, "", listRows)
+	v.Whispers, errs[3] = s.Ledger.BrowseWhispers(ctx, repo.WhisperFilter{CardID: card.ID}, "", latestWhispers)
 	slices.Reverse(v.Versions)
 	if root := v.Projects.find(card.ProjectID).Root; root != "" {
 		v.Missing = s.projectFiles.Missing(root, card)

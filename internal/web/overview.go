@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/metrics"
@@ -60,15 +60,18 @@ func (s *Site) overview() screen {
 
 func (s *Site) loadOverview(ctx context.Context, _ request) (any, error) {
 	v := overviewView{Model: s.ModelName(), Now: s.Ledger.Now()}
-	var errs [8]error
-	v.Totals, errs[0] = s.Ledger.Totals(ctx)
-	v.Inbox, errs[1] = s.Ledger.Inbox(ctx)
-	v.Trend, errs[2] = s.Steering.Trend(ctx, domain.Self)
-	v.Today, errs[3] = s.Monitor().Stats(ctx, 1)
-	v.Health, errs[4] = s.Monitor().Health(ctx)
-	v.Backlog, errs[5] = s.Ledger.Backlog(ctx)
-	v.Pauses, errs[6] = s.Ledger.OpenPauses(ctx)
-	v.Projects, errs[7] = s.Ledger.Projects(ctx)
+	var reads errgroup.Group // side by side, since three of them add up a year or a day
+	reads.Go(func() (err error) { v.Totals, err = s.Ledger.Totals(ctx); return err })
+	reads.Go(func() (err error) { v.Inbox, err = s.Ledger.Inbox(ctx); return err })
+	reads.Go(func() (err error) { v.Trend, err = s.Steering.Trend(ctx, domain.Self); return err })
+	reads.Go(func() (err error) { v.Today, err = s.Monitor().Stats(ctx, 1); return err })
+	reads.Go(func() (err error) { v.Health, err = s.Monitor().Health(ctx); return err })
+	reads.Go(func() (err error) { v.Backlog, err = s.Ledger.Backlog(ctx); return err })
+	reads.Go(func() (err error) { v.Pauses, err = s.Ledger.OpenPauses(ctx); return err })
+	reads.Go(func() (err error) { v.Projects, err = s.Ledger.Projects(ctx); return err })
+	if err := reads.Wait(); err != nil {
+		return nil, err
+	}
 	if len(v.Trend.Weeks) > 0 {
 		v.Measures = []measure{
 			measured("Turns you corrected", v.Trend, domain.Tally.CorrectionRate, domain.Percent),
@@ -76,7 +79,7 @@ func (s *Site) loadOverview(ctx context.Context, _ request) (any, error) {
 			measured("Tokens per turn", v.Trend, domain.Tally.TokensPerTurn, compact),
 		}
 	}
-	return v, cmp.Or(errs[:]...)
+	return v, nil
 }
 
 func measured(name string, trend domain.Trend, of func(domain.Tally) float64, format func(float64) string) measure {

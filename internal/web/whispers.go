@@ -4,10 +4,12 @@ import (
 	"context"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 type whispersView struct {
 	memoryView
+	Lanes    []domain.Lane
 	Whispers []domain.Whisper
 	Cards    map[string]domain.Card
 	After    string
@@ -18,11 +20,12 @@ func (s *Site) whispers() screen {
 }
 
 func (s *Site) loadWhispers(ctx context.Context, r request) (_ any, err error) {
-	v := whispersView{Cards: map[string]domain.Card{}}
+	v := whispersView{Lanes: domain.Lanes(), Cards: map[string]domain.Card{}}
+	filter := repo.WhisperFilter{Lane: domain.Lane(r.Query.Get("lane"))}
 	if v.memoryView, err = s.memoryView(ctx); err != nil {
 		return nil, err
 	}
-	if v.Whispers, err = s.Ledger.BrowseWhispers(ctx, "", r.Query.Get("after"), listRows+1); err != nil {
+	if v.Whispers, err = s.Ledger.BrowseWhispers(ctx, filter, r.Query.Get("after"), listRows+1); err != nil {
 		return nil, err
 	}
 	v.Whispers, v.After = firstPage(v.Whispers, func(w domain.Whisper) string { return w.ID })

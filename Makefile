@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION) -X main.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: model build install dist clients test lint demo bench eval real-model simulate
+.PHONY: model build install dist clients test lint lint-page demo bench eval real-model simulate
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -33,6 +33,10 @@ chaos: ## the fault tests at length; KILLS= and SEED= vary them
 lint:
 	go vet ./...
 	golangci-lint run
+
+lint-page: ## lint the page's script and style sheet, and check the script's types; needs Node
+	npx --yes @biomejs/biome@2.6.12 lint --error-on-warnings internal/web/assets
+	npx --yes --package typescript@5.9.3 tsc --project internal/web
 
 demo: ## run the real pipeline on sample transcripts in a scratch home
 	@go run ./test/demo

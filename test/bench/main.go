@@ -35,6 +35,7 @@ func sections() []section {
 		{name: "daemon", run: (*bench).daemon},
 		{name: "ingest", run: (*bench).ingest},
 		{name: "commands", run: (*bench).commands},
+		{name: "page", run: (*bench).page},
 		{name: "huge", run: (*bench).huge, long: true},
 		{name: "soak", run: (*bench).soak, long: true},
 	}

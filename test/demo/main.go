@@ -3,10 +3,8 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -22,11 +20,11 @@ func main() {
 		model := slices.DeleteFunc(os.Environ(), func(pair string) bool { return !strings.HasPrefix(pair, "TACIT_LLM_") })
 		l := harness.New(p, model...)
 		fmt.Println("Three past conversations in a project called shop, read in a scratch home.")
-		show(l, "ingest", "--yes", copySamples(l))
+		show(l, "ingest", "--yes", l.Samples())
 		if whisper(l) == "" && len(model) > 0 {
 			fmt.Println("\nThe model made no card for the prompt below, so the samples are read again without it.")
 			l = harness.New(p)
-			show(l, "ingest", "--yes", copySamples(l))
+			show(l, "ingest", "--yes", l.Samples())
 		}
 		show(l, "search", "staging", "--limit", "1")
 
@@ -34,18 +32,6 @@ func main() {
 		require.NotEmpty(p, context, "nothing was whispered")
 		fmt.Printf("\nA new conversation. The user types:\n\n    %s\n\nand tacit-hook hands the agent:\n\n%s\n", prompt, context)
 	})
-}
-
-// copySamples places the samples as if they had been recorded in the laptop's project.
-func copySamples(l *harness.Laptop) string {
-	paths, err := filepath.Glob(filepath.Join(harness.Root(), "test", "demo", "samples", "*.jsonl"))
-	require.NoError(l.T, err)
-	for _, path := range paths {
-		sample, err := os.ReadFile(path)
-		require.NoError(l.T, err)
-		l.Write(filepath.Join("samples", filepath.Base(path)), string(bytes.ReplaceAll(sample, []byte("/home/dev/shop"), []byte(filepath.ToSlash(l.Dir)))))
-	}
-	return filepath.Join("..", "samples")
 }
 
 func show(l *harness.Laptop, args ...string) {

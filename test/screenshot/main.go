@@ -1,0 +1,67 @@
+// Command screenshot writes docs/screenshot.png: the page after the real pipeline has read the
+// demo's sample transcripts. The model is scripted, so the titles are written here; the quotes are Tacit's own work.
+package main
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/png"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/test/harness"
+	"github.com/tacit-memory/tacit/test/scripted"
+)
+
+func main() {
+	harness.Main(func(p *harness.Program) {
+		model := scripted.Start()
+		p.Cleanup(model.Close)
+		model.Propose(
+			scripted.Card{Bucket: "decision", Citing: "install dependencies with pnpm", Args: scripted.Args{
+				"title": "Install dependencies with pnpm, never npm", "rationale": "the lockfile is shared with CI"}},
+			scripted.Card{Bucket: "gotcha", Citing: "it only fails at night", Args: scripted.Args{
+				"title": "Invoice tests need the clock in UTC", "symptom": "the due date is a day off after 23:00", "fix": "run with TZ=UTC"}},
+			scripted.Card{Bucket: "decision", Citing: "We'll store invoice amounts", Args: scripted.Args{
+				"title": "Invoice amounts are integer cents", "rationale": "floats gave rounding errors in refunds"}},
+			scripted.Card{Bucket: "workflow_habit", Citing: "not how we release", Args: scripted.Args{
+				"title": "Release by pull request, and lint before each commit", "trigger": "a commit or a release"}},
+			scripted.Card{Bucket: "world_update", Citing: "staging is reset", Args: scripted.Args{
+				"title": "Staging is reset every night at 02:00", "source": "user"}},
+			scripted.Card{Bucket: "preference", Citing: "I prefer short commit", Args: scripted.Args{
+				"title": "Short commit messages in the imperative", "who": "user"}},
+		)
+		l := harness.New(p, model.Env()...)
+		l.Run("ingest", "--yes", l.Samples())
+
+		b := harness.NewBrowser(p)
+		b.Window(1200, 760, "light")
+		b.Open(l.Page().URL + "memory")
+		require.Contains(p, b.Text(), "Invoice amounts are integer cents")
+		require.NoError(p, os.WriteFile(filepath.Join(harness.Root(), "docs", "screenshot.png"), shrink(p, b.Screenshot(false)), 0o644))
+	})
+}
+
+// shrink keeps a PNG's 256 commonest colours, which is plenty for text on a plain ground.
+func shrink(t harness.T, file []byte) []byte {
+	full, err := png.Decode(bytes.NewReader(file))
+	require.NoError(t, err)
+	counts := map[color.Color]int{}
+	for y := range full.Bounds().Dy() {
+		for x := range full.Bounds().Dx() {
+			counts[full.At(x, y)]++
+		}
+	}
+	colours := slices.SortedFunc(maps.Keys(counts), func(a, b color.Color) int { return counts[b] - counts[a] })
+	small := image.NewPaletted(full.Bounds(), colours[:min(len(colours), 256)])
+	draw.Draw(small, small.Rect, full, image.Point{}, draw.Src)
+	var out bytes.Buffer
+	require.NoError(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&out, small))
+	return out.Bytes()
+}

@@ -1,16 +1,29 @@
 package agent
 
 import (
+	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/araddon/dateparse"
-	"github.com/goccy/go-json"
+	fast "github.com/goccy/go-json"
 	"github.com/tidwall/gjson"
 )
 
-// Decode reads a record into a struct. It is several times as fast as encoding/json.
-func Decode(record []byte, into any) error { return json.Unmarshal(record, into) }
+// Decode reads a record into a struct. A field of another type is left out, as an unknown one is,
+// since a new kind of record may reuse a name.
+func Decode(record []byte, into any) error {
+	if fast.Unmarshal(record, into) == nil {
+		return nil
+	}
+	// Only the standard decoder carries on past such a field.
+	err := json.Unmarshal(record, into)
+	if _, mismatch := errors.AsType[*json.UnmarshalTypeError](err); mismatch {
+		return nil
+	}
+	return err
+}
 
 // Raw is a JSON value whose type varies from record to record.
 type Raw string

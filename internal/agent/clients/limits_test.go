@@ -27,13 +27,14 @@ func TestBadRecordsAreSkippedAndCounted(t *testing.T) {
 		line       func() string
 		unreadable int
 	}{
-		"at the depth limit": {func() string { return nested(agent.MaxRecordDepth) }, 0},
-		"too deep":           {func() string { return nested(agent.MaxRecordDepth + 1) }, 1},
-		"at the size limit":  {func() string { return sized(agent.MaxRecordBytes) }, 0},
-		"too large":          {func() string { return sized(agent.MaxRecordBytes + 1) }, 1},
-		"torn":               {func() string { return user("x")[:30] }, 1},
-		"not JSON":           {func() string { return "{what}" }, 1},
-		"not an object":      {func() string { return "[1]" }, 1},
+		"at the depth limit":    {func() string { return nested(agent.MaxRecordDepth) }, 0},
+		"too deep":              {func() string { return nested(agent.MaxRecordDepth + 1) }, 1},
+		"at the size limit":     {func() string { return sized(agent.MaxRecordBytes) }, 0},
+		"too large":             {func() string { return sized(agent.MaxRecordBytes + 1) }, 1},
+		"a field of a new type": {func() string { return user("x", `"gitBranch":{"name":"main"},`) }, 0},
+		"torn":                  {func() string { return user("x")[:30] }, 1},
+		"not JSON":              {func() string { return "{what}" }, 1},
+		"not an object":         {func() string { return "[1]" }, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := readLines(t, user("first"), tt.line(), user("last"))

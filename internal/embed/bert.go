@@ -76,8 +76,9 @@ func (b *bert) encode(tokens []Token, length int) []float32 {
 	x := make([]float32, len(tokens)*Dimensions)
 	for i, token := range tokens {
 		row := x[i*Dimensions:][:Dimensions]
-		f32.Add(row, b.positions[i%length*Dimensions:], b.segments)
-		b.tokens.addRow(row, int(token), 1)
+		b.tokens.unpack(row, int(token), 1)
+		f32.Add(row, row, b.positions[i%length*Dimensions:])
+		f32.Add(row, row, b.segments)
 	}
 	b.norm.apply(x)
 
@@ -148,8 +149,7 @@ func softmax(x []float32, sharpness float32) {
 
 // gelu uses the usual approximation, x·σ(1.596x + 0.0714x³).
 func gelu(x []float32) {
-	var buffer [innerWidth]float32
-	gate := buffer[:]
+	gate := make([]float32, innerWidth)
 	for row := range slices.Chunk(x, innerWidth) {
 		f32.Mul(gate, row, row)
 		f32.Affine(gate, gate, 0.07135481, 1.5957691)

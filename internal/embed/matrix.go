@@ -50,7 +50,7 @@ func (m *Matrix) Dots(v Vector) []float32 {
 // Dot returns the dot product of v with row i.
 func (m *Matrix) Dot(i int, v Vector) float32 {
 	row := make(Vector, Dimensions)
-	m.addRow(row, i, 1)
+	m.unpack(row, i, 1)
 	return Likeness(row, v)
 }
 
@@ -64,11 +64,9 @@ func pack(values []float32, width int) *Matrix {
 
 func (m *Matrix) row(i int) []int8 { return m.values[i*m.width:][:m.width] }
 
-// addRow adds row i, times weight, to sum.
-func (m *Matrix) addRow(sum Vector, i int, weight float32) {
-	var row [Dimensions]float32
-	i8.Dequantize(row[:], m.row(i), weight*m.scales[i], 0)
-	f32.Add(sum, sum, row[:])
+// unpack writes row i, times weight, to dst.
+func (m *Matrix) unpack(dst Vector, i int, weight float32) {
+	i8.Dequantize(dst, m.row(i), weight*m.scales[i], 0)
 }
 
 // multiply writes, for each row of inputs in turn, its dot products with the rows of m.

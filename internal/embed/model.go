@@ -5,6 +5,7 @@
 package embed
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"unicode"
@@ -107,11 +108,16 @@ func (m *Model) Spell(word string) []Token {
 	return m.vocabulary.appendWord(nil, word)
 }
 
-// Blend adds a word's vector, times weight, to sum.
-func (m *Model) Blend(sum Vector, word []Token, weight float32) {
-	for _, token := range word {
-		m.words.addRow(sum, int(token), weight/float32(math.Sqrt(float64(len(word)))))
+// Blend returns the unit vector of words, each as Spell gives it and with its weight.
+func (m *Model) Blend(words iter.Seq2[[]Token, float32]) Vector {
+	sum, row := make(Vector, Dimensions), make(Vector, Dimensions)
+	for word, weight := range words {
+		for _, token := range word {
+			m.words.unpack(row, int(token), weight/float32(math.Sqrt(float64(len(word)))))
+			f32.Add(sum, sum, row)
+		}
 	}
+	return sum.Unit()
 }
 
 // Routine returns how like v is to the prompts that call for no memory: small talk, general

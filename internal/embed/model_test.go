@@ -31,9 +31,7 @@ func TestModel(t *testing.T) {
 	})
 	t.Run("words of like meaning blend alike", func(t *testing.T) {
 		word := func(word string) embed.Vector {
-			sum := make(embed.Vector, embed.Dimensions)
-			model.Blend(sum, model.Spell(word), 1)
-			return sum.Unit()
+			return model.Blend(func(yield func([]embed.Token, float32) bool) { yield(model.Spell(word), 1) })
 		}
 		assert.Greater(t, embed.Likeness(word("photo"), word("picture")), float32(0.5))
 		assert.Less(t, embed.Likeness(word("photo"), word("salary")), float32(0.2))

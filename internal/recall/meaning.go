@@ -38,11 +38,8 @@ func WithModel(model *embed.Model, closeCards int) Option {
 }
 
 func (x *Index) putMeaning(slot int32, card domain.Card) {
-	m, sum := x.meaning, make(embed.Vector, embed.Dimensions)
-	for _, id := range x.entries[slot].terms {
-		m.add(sum, x.terms[id])
-	}
-	m.blends.Set(int(slot), sum.Unit())
+	m := x.meaning
+	m.blends.Set(int(slot), blendOf(m.model, x.entries[slot].terms, func(id termID) term { return x.terms[id] }))
 	if len(m.studies) >= m.maxStudies {
 		m.studies = nil
 	}
@@ -56,20 +53,23 @@ func (m *meaning) remove(slot int32) {
 	delete(m.studies, slot)
 }
 
-func (m *meaning) add(sum embed.Vector, t term) {
-	weight := float32(1)
-	if t.kind == everyday {
-		weight = everydayShare
-	}
-	m.model.Blend(sum, t.tokens, weight)
+// blendOf returns the blend of the terms that list stands for.
+func blendOf[T any](model *embed.Model, list []T, termOf func(T) term) embed.Vector {
+	return model.Blend(func(yield func([]embed.Token, float32) bool) {
+		for _, item := range list {
+			t, weight := termOf(item), float32(1)
+			if t.kind == everyday {
+				weight = everydayShare
+			}
+			if !yield(t.tokens, weight) {
+				return
+			}
+		}
+	})
 }
 
 func (x *Index) blend(terms []asked) embed.Vector {
-	sum := make(embed.Vector, embed.Dimensions)
-	for _, t := range terms {
-		x.meaning.add(sum, t.term)
-	}
-	return sum.Unit()
+	return blendOf(x.meaning.model, terms, func(t asked) term { return t.term })
 }
 
 // likeness returns, by slot, how like v each card's blend of words is.

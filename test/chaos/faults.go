@@ -139,7 +139,10 @@ func SmallDisk(t *testing.T, l *harness.Laptop) {
 func FillDisk(s *System) func() {
 	require.FileExists(s.T, filepath.Join(s.Laptop.Home, smallDiskMark), "only a small disk may be filled")
 	// SQLite would go on writing over the old part of its log.
-	_, _ = s.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
+	db, err := openDatabase(s.Laptop)
+	require.NoError(s.T, err)
+	defer db.Close()
+	_, _ = db.Exec("PRAGMA wal_checkpoint(TRUNCATE)")
 	ballast, err := os.CreateTemp(s.Laptop.Home, "ballast")
 	require.NoError(s.T, err)
 	defer ballast.Close()

@@ -104,7 +104,8 @@ func (l *Ledger) LatestTurns(ctx context.Context, scope domain.Scope, limit int)
 func latestIn(db bun.IDB, scope domain.Scope) *bun.SelectQuery {
 	q := selectTurns(db).Where("t.person_id = ?", scope.PersonID).OrderExpr(newestTurn)
 	if scope.ProjectID != "" {
-		q.Where("EXISTS (SELECT 1 FROM conversations AS c WHERE c.id = t.conversation_id AND c.project_id = ?)", scope.ProjectID)
+		// Adding nothing keeps the planner on the index by time, so that it never sorts a large project.
+		q.Where("t.conversation_id || '' IN (SELECT id FROM conversations WHERE project_id = ?)", scope.ProjectID)
 	}
 	return q
 }

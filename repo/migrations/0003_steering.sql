@@ -1,4 +1,4 @@
-CREATE INDEX turns_by_time ON turns (person_id, started_at, number);
+CREATE INDEX turns_by_time ON turns (person_id, started_at, number, conversation_id);
 CREATE INDEX conversations_by_workspace ON conversations (project_id, path, person_id, started_at);
 
 -- The marks that overrule the detector's. NULL means that none was made.

@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION) -X main.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: model build install dist clients test lint lint-page demo bench eval real-model simulate
+.PHONY: model build install dist clients test lint lint-page demo team-demo bench eval real-model simulate
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit
@@ -40,6 +40,9 @@ lint-page: ## lint the page's script and style sheet, and check the script's typ
 
 demo: ## run the real pipeline on sample transcripts in a scratch home
 	@go run ./test/demo
+
+team-demo: ## start a team's stack from local programs, and walk two scratch homes through it
+	@go run ./test/teamdemo
 
 bench: ## ONLY=hooks,soak picks sections; DATA=DIR adds real transcripts; MODEL=DIR adds an embedding model
 	@go run ./test/bench -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'

@@ -31,6 +31,17 @@ func (b Backlog) Stalled(now time.Time) bool {
 	return b.Attempts >= stalledFailures
 }
 
+// retryPatience is the longest delay of held work that is worth sitting out.
+const retryPatience = 5 * time.Second
+
+// Moving reports whether some of the jobs are running, or soon will be.
+func (b Backlog) Moving(now time.Time) bool {
+	if b.Reason.Waits() {
+		return !b.DueAt.After(now)
+	}
+	return b.Reason == "" || b.DueAt.Sub(now) < retryPatience
+}
+
 // State says in plain words what the jobs are doing, and what the user can do about it.
 func (b Backlog) State(now time.Time) string {
 	switch {
@@ -58,6 +69,8 @@ func (k JobKind) Noun() string {
 		return "trial check"
 	case JobDistill:
 		return "distillation"
+	case JobSync:
+		return "team exchange"
 	default:
 		return "task"
 	}

@@ -20,6 +20,8 @@ const (
 	BatchHeld    BatchState = "held"    // it is retried, for a Reason
 	BatchWaiting BatchState = "waiting" // it waits for the user or for time, for a Reason
 	BatchSplit   BatchState = "split"   // its halves are read instead
+	// BatchUploaded is a laptop's batch that the team's pool reads.
+	BatchUploaded BatchState = "uploaded"
 )
 
 // Releases reports whether the cursor moves past a batch in state s.

@@ -74,6 +74,7 @@ func (c Conversation) Scope() Scope { return Scope{PersonID: c.PersonID, Project
 // Updated returns c with what a later sight of it adds. Where it started never changes.
 func (c Conversation) Updated(seen Conversation) Conversation {
 	c.History = c.History && seen.History
+	c.Turns = max(c.Turns, seen.Turns) // a team hears only of the turns since a project was shared
 	c.LiveSince = latest(c.LiveSince, seen.LiveSince)
 	c.OpenedAt = latest(c.OpenedAt, seen.OpenedAt)
 	c.CompactedAt = latest(c.CompactedAt, seen.CompactedAt)

@@ -26,13 +26,14 @@ const (
 	Unreadable       Reason = "transcript_unreadable"
 	TeamUnreachable  Reason = "team_unreachable"
 	TeamTokenRefused Reason = "team_token_refused"
+	TeamWaiting      Reason = "team_waiting"
 )
 
 // Reasons lists every reason.
 func Reasons() []Reason {
 	return []Reason{
 		TurnFailed, AttemptRetryable, IntentBlocking, NoModel, BadKey, NoCredit, UnknownModel, BadEndpoint,
-		ContextTooSmall, ProviderQuota, BudgetSpent, Unreadable, TeamUnreachable, TeamTokenRefused,
+		ContextTooSmall, ProviderQuota, BudgetSpent, Unreadable, TeamUnreachable, TeamTokenRefused, TeamWaiting,
 	}
 }
 
@@ -43,7 +44,7 @@ func (r Reason) Waits() bool {
 
 // NeedsUser reports whether only the user can end r.
 func (r Reason) NeedsUser() bool {
-	return r.Waits() && r != ProviderQuota && r != BudgetSpent && r != TeamUnreachable
+	return r.Waits() && r != ProviderQuota && r != BudgetSpent && r != TeamUnreachable && r != TeamWaiting
 }
 
 // Advice tells the user what r means and what to do about it.
@@ -77,6 +78,8 @@ func (r Reason) Advice() string {
 		return "the team server cannot be reached; uploads resume by themselves"
 	case TeamTokenRefused:
 		return "the team server refused the token; run `tacit team join` with a new one"
+	case TeamWaiting:
+		return "the team's pool has your work but cannot do it now; `tacit team status` says why"
 	}
 	return ""
 }

@@ -15,6 +15,7 @@ const (
 	JobAnalyze JobKind = "analyze_turn"    // subject: a turn
 	JobDistill JobKind = "distill"         // subject: a person
 	JobGrade   JobKind = "grade_trial"     // subject: a person
+	JobSync    JobKind = "team_sync"       // subject: a laptop's user
 )
 
 // Queue is a class of work that is served before the classes after it.
@@ -112,6 +113,9 @@ func (j Job) After(err error, now time.Time) (Job, bool) {
 	delay := max(hold.After, j.Reason.Delay(j.Attempts))
 	if j.Reason.Waits() && hold.After > 0 {
 		delay = hold.After
+	}
+	if j.Reason == TeamWaiting && j.Again { // what the pool waits for is no reason to keep news from it
+		delay = 0
 	}
 	j.DueAt = now.Add(delay)
 	return j, false

@@ -55,7 +55,11 @@ func (l *Ledger) capture(ctx context.Context, tx bun.Tx, capture Capture) error 
 	if err != nil {
 		return err
 	}
-	if err := l.addIntents(ctx, tx, c, events, capture.Verbatim); err != nil {
+	pooled, err := leave(ctx, tx, note{Kind: noteTalk, Subject: c.ID, ProjectID: c.ProjectID})
+	if err != nil {
+		return err
+	}
+	if err := l.addIntents(ctx, tx, c, events, capture.Verbatim && !pooled); err != nil {
 		return err
 	}
 	turnsChanged, err := putTurns(ctx, tx, &c, capture.Digests, !capture.Conversation.History)
@@ -66,7 +70,7 @@ func (l *Ledger) capture(ctx context.Context, tx bun.Tx, capture Capture) error 
 		return err
 	}
 	// A turn that ends without a new event still ends the observer's wait for it.
-	if len(events) > 0 || turnsChanged && c.Observed < c.Records {
+	if !pooled && (len(events) > 0 || turnsChanged && c.Observed < c.Records) {
 		if err := l.makeDue(ctx, tx, domain.NewJob(domain.JobObserve, c.ID, c.PersonID, c.Queue())); err != nil {
 			return err
 		}

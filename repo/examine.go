@@ -102,6 +102,9 @@ func earnedTrigger(ctx context.Context, tx bun.Tx, turn domain.MarkedTurn, rules
 	if !fires {
 		return "", nil
 	}
+	if pooled, err := sharedConversation(ctx, tx, turn.ConversationID); err != nil || pooled {
+		return "", err
+	}
 	var earlier []domain.Trigger
 	err = tx.NewSelect().Table("analyses").Column("trigger").Where("turn_id = ?", turn.ID).Scan(ctx, &earlier)
 	if slices.Contains(earlier, trigger) || len(earlier) > 0 && trigger != domain.TriggerCorrection {

@@ -41,7 +41,7 @@ func (l *Ledger) addCard(ctx context.Context, tx bun.Tx, card domain.Card) (doma
 		return domain.Filing{Outcome: domain.Duplicate, Card: domain.Card{ID: card.ID}}, err
 	}
 	if card.Supersedes != "" {
-		return supersede(ctx, tx, card)
+		return l.supersede(ctx, tx, card)
 	}
 	var namesakes []domain.Card
 	err := tx.NewSelect().Model(&namesakes).Where("topic = ? AND superseded_by = ''", card.Topic()).Order("seq").Scan(ctx)
@@ -56,10 +56,15 @@ func (l *Ledger) addCard(ctx context.Context, tx bun.Tx, card domain.Card) (doma
 	return domain.Filing{Outcome: domain.Accepted, Card: card}, saveCards(ctx, tx, card)
 }
 
-func supersede(ctx context.Context, tx bun.Tx, card domain.Card) (domain.Filing, error) {
+func (l *Ledger) supersede(ctx context.Context, tx bun.Tx, card domain.Card) (domain.Filing, error) {
 	old, err := visibleCard(ctx, tx, card.Scope(), card.Supersedes, domain.SupersedeUnknownCard)
 	if err != nil {
 		return domain.Filing{}, err
+	}
+	if old.PersonID != card.PersonID && domain.CheckReplace(old, card) == nil { // both stand until a member has looked
+		card.Supersedes = ""
+		return domain.Filing{Outcome: domain.Accepted, Card: card},
+			errors.Join(saveCards(ctx, tx, card), l.suggest(ctx, tx, domain.Contest(card.Scope(), old, card)))
 	}
 	if old, card, err = domain.Supersede(old, card); err != nil {
 		return domain.Filing{}, err
@@ -109,7 +114,7 @@ func visibleCard(ctx context.Context, tx bun.Tx, scope domain.Scope, id string, 
 // PutCards stores cards and links exactly as given, all or none. An id that was forgotten lives again.
 func (l *Ledger) PutCards(ctx context.Context, cards []domain.Card, links []domain.Link) error {
 	return l.write(ctx, "store cards", func(ctx context.Context, tx bun.Tx) error {
-		if err := saveCards(ctx, tx, cards...); err != nil {
+		if err := errors.Join(saveCards(ctx, tx, cards...), noteRevivals(ctx, tx)); err != nil {
 			return err
 		}
 		err := exec(tx.NewRaw("DELETE FROM tombstones WHERE EXISTS (SELECT 1 FROM cards WHERE cards.id = tombstones.id)").Exec(ctx))
@@ -144,7 +149,7 @@ func saveCards(ctx context.Context, tx bun.Tx, cards ...domain.Card) error {
 			return err
 		}
 	}
-	return nil
+	return noteCards(ctx, tx, noteCard, cards)
 }
 
 // insertNew inserts those of rows whose keys are free.

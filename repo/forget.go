@@ -14,7 +14,7 @@ import (
 // ForgetCard erases a card with its versions, the events and digest text that they quoted, and copies of their words.
 func (l *Ledger) ForgetCard(ctx context.Context, id string) (domain.Forgetting, error) {
 	return l.forget(ctx, "forget "+id, func(ctx context.Context, tx bun.Tx) (domain.Forgetting, error) {
-		return l.forgetCard(ctx, tx, id)
+		return forgetCard(ctx, tx, id)
 	})
 }
 

@@ -12,17 +12,21 @@ import (
 )
 
 type tombstone struct {
-	ID, ProjectID string
-	Seq           int64
+	ID, ProjectID, Topic string
+	Seq                  int64
 }
 
-func (l *Ledger) forgetCard(ctx context.Context, tx bun.Tx, id string) (domain.Forgetting, error) {
+func forgetCard(ctx context.Context, tx bun.Tx, id string) (domain.Forgetting, error) {
 	versions, err := history(ctx, tx, id)
 	if err != nil {
 		return domain.Forgetting{}, err
 	}
+	return forgetVersions(ctx, tx, versions)
+}
+
+func forgetVersions(ctx context.Context, tx bun.Tx, versions []domain.Card) (domain.Forgetting, error) {
 	result := domain.Forgetting{Cards: len(versions)}
-	if err := deleteCards(ctx, tx, versions); err != nil {
+	if err := errors.Join(deleteCards(ctx, tx, versions), noteCards(ctx, tx, noteForgottenCard, versions)); err != nil {
 		return result, err
 	}
 	for _, card := range versions {
@@ -49,7 +53,7 @@ func deleteCards(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 		}
 		stones := make([]tombstone, len(page))
 		for i, card := range page {
-			stones[i] = tombstone{ID: card.ID, ProjectID: card.ProjectID, Seq: last - int64(i)}
+			stones[i] = tombstone{ID: card.ID, ProjectID: card.ProjectID, Topic: card.Topic(), Seq: last - int64(i)}
 		}
 		if err := insertNew(ctx, tx, stones); err != nil {
 			return err
@@ -70,6 +74,9 @@ func deleteCards(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 
 // deleteReviewsOf takes answered reviews too, since a reason may repeat a card's words.
 func deleteReviewsOf(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	if len(cards) == 0 {
+		return nil
+	}
 	gone := make(map[string]bool, len(cards))
 	for _, card := range cards {
 		gone[card.ID] = true
@@ -151,7 +158,8 @@ func eraseQuoted(ctx context.Context, tx bun.Tx, card domain.Card) error {
 
 // eraseTraces erases the events and digests, of any conversation that could see a card, that repeat its words.
 func eraseTraces(ctx context.Context, tx bun.Tx, card domain.Card) error {
-	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE project_id = ? OR ? AND person_id = ?)", card.ProjectID, card.Global, card.PersonID)
+	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE (project_id = ? OR ?) AND (person_id = ? OR NOT ?))",
+		card.ProjectID, card.Global, card.PersonID, card.Bucket.Personal())
 	for _, trace := range card.Traces() {
 		like := bun.SafeQuery("LIKE LOWER(?) ESCAPE '!'", "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(trace)+"%")
 		var turnIDs []string

@@ -37,7 +37,7 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 			}
 		}
 	}
-	return result, l.deleteConversation(ctx, tx, c)
+	return result, errors.Join(l.deleteConversation(ctx, tx, c), leaveNote(ctx, tx, noteForgottenConversation, id, c.ProjectID))
 }
 
 // deleteConversation leaves only the counts of its model calls, and what keeps it from being read again.
@@ -58,7 +58,7 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "turns", "citations", "intents", "whispers", "batches", "enrichments", "given", "sections"} {
+	for _, table := range []string{"events", "turns", "citations", "intents", "whispers", "batches", "enrichments", "given", "sections", "uploads"} {
 		if err := exec(tx.NewDelete().Table(table).Where("conversation_id = ?", c.ID).Exec(ctx)); err != nil {
 			return err
 		}
@@ -92,5 +92,5 @@ func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (resul
 	if err := exec(tx.NewDelete().Table("directives").Where("substr(workspace_id, 1, ?) = ?", len(id), id).Exec(ctx)); err != nil {
 		return result, err
 	}
-	return result, l.hidePast(ctx, tx, id)
+	return result, errors.Join(l.hidePast(ctx, tx, id), leaveNote(ctx, tx, noteWithdrawal, id, id))
 }

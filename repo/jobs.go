@@ -155,6 +155,9 @@ func (l *Ledger) Hurry(ctx context.Context, personID string) error {
 // Jobs that wait for a model are left alone unless there is one.
 func (l *Ledger) Wake(ctx context.Context, haveModel bool) error {
 	return l.write(ctx, "wake work", func(ctx context.Context, tx bun.Tx) error {
+		if err := leaveNote(ctx, tx, noteWake, domain.Self, ""); err != nil { // for the work that a team's pool holds
+			return err
+		}
 		now := l.now()
 		return exec(tx.NewUpdate().Table("jobs").Set("due_at = ?", now).
 			Where("due_at > ? AND reason <> '' AND (? OR reason <> ?)", now, haveModel, domain.NoModel).Exec(ctx))
@@ -171,10 +174,12 @@ func (l *Ledger) ForgetQueue(ctx context.Context) error {
 }
 
 // Backlog counts the unsettled jobs.
-func (l *Ledger) Backlog(ctx context.Context) ([]domain.Backlog, error) {
-	var backlog []domain.Backlog
-	err := l.db.NewRaw(`SELECT kind, queue, reason, COUNT(*) AS jobs,
+func (l *Ledger) Backlog(ctx context.Context) ([]domain.Backlog, error) { return l.BacklogOf(ctx, "") }
+
+// BacklogOf counts one person's unsettled jobs or, given none, everyone's.
+func (l *Ledger) BacklogOf(ctx context.Context, personID string) (backlog []domain.Backlog, err error) {
+	err = l.db.NewRaw(`SELECT kind, queue, reason, COUNT(*) AS jobs,
 			MIN(due_at) AS due_at, MIN(held_since) AS held_since, MAX(attempts) AS attempts
-		FROM jobs GROUP BY kind, queue, reason ORDER BY kind, queue, reason`).Scan(ctx, &backlog)
+		FROM jobs WHERE ?0 = '' OR person_id = ?0 GROUP BY kind, queue, reason ORDER BY kind, queue, reason`, personID).Scan(ctx, &backlog)
 	return backlog, wrap("count backlog", err)
 }

@@ -92,6 +92,9 @@ type PlaybookChange struct {
 func (l *Ledger) ChangePlaybook(ctx context.Context, change PlaybookChange) (book *domain.Playbook, err error) {
 	err = l.write(ctx, "change directives", func(ctx context.Context, tx bun.Tx) error {
 		book, err = l.changePlaybook(ctx, tx, change)
+		if errors.Is(err, domain.ErrNotFound) && change.Apply != nil {
+			book, err = l.changeCopies(ctx, tx, change)
+		}
 		return err
 	})
 	// A refusal is a whole sentence for the user.
@@ -205,12 +208,16 @@ func saveDirectives(ctx context.Context, tx bun.Tx, personID, home string, direc
 // CopyDirectives replaces this ledger's copy of the directives that a person has in another home.
 func (l *Ledger) CopyDirectives(ctx context.Context, personID, home string, directives []*domain.Directive) error {
 	return l.write(ctx, "copy directives", func(ctx context.Context, tx bun.Tx) error {
-		var stored []directiveRow
-		if err := tx.NewSelect().Model(&stored).Where("person_id = ? AND home = ?", personID, home).Scan(ctx); err != nil {
-			return err
-		}
-		return saveDirectives(ctx, tx, personID, home, directives, stored)
+		return copyDirectives(ctx, tx, personID, home, directives)
 	})
+}
+
+func copyDirectives(ctx context.Context, tx bun.Tx, personID, home string, directives []*domain.Directive) error {
+	var stored []directiveRow
+	if err := tx.NewSelect().Model(&stored).Where("person_id = ? AND home = ?", personID, home).Scan(ctx); err != nil {
+		return err
+	}
+	return saveDirectives(ctx, tx, personID, home, directives, stored)
 }
 
 // mergeDirectives follows the merging of two projects.

@@ -131,6 +131,9 @@ func (l *Ledger) MergeProjects(ctx context.Context, from, into string) error {
 		if _, err := tick(ctx, tx, 0); err != nil {
 			return err
 		}
+		if err := mergeShares(ctx, tx, from, into); err != nil {
+			return err
+		}
 		var cards []domain.Card
 		if err := tx.NewSelect().Model(&cards).Where("project_id = ?", from).Order("seq").Scan(ctx); err != nil {
 			return err

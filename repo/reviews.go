@@ -17,7 +17,13 @@ func (l *Ledger) Suggest(ctx context.Context, review domain.Review) error {
 
 func (l *Ledger) suggest(ctx context.Context, tx bun.Tx, review domain.Review) error {
 	review.CreatedAt = l.now()
-	return insertNew(ctx, tx, []domain.Review{review})
+	if _, err := tick(ctx, tx, 0); err != nil {
+		return err
+	}
+	if fresh, err := changed(tx.NewInsert().Model(&review).On("CONFLICT DO NOTHING").Exec(ctx)); err != nil || !fresh {
+		return err
+	}
+	return noteReviewed(ctx, tx, review)
 }
 
 // PendingReviews returns the suggestions that wait in a project, or with none in all projects, oldest first.
@@ -48,9 +54,16 @@ func (l *Ledger) AnswerReview(ctx context.Context, id string, answer domain.Revi
 				return err
 			}
 		}
-		return exec(tx.NewUpdate().Model(&review).Column("state").Where("id = ?", id).Exec(ctx))
+		return saveAnswer(ctx, tx, review)
 	})
 	return review, err
+}
+
+func saveAnswer(ctx context.Context, tx bun.Tx, review domain.Review) error {
+	if err := exec(tx.NewUpdate().Model(&review).Column("state").Where("id = ?", review.ID).Exec(ctx)); err != nil {
+		return err
+	}
+	return noteReviewed(ctx, tx, review)
 }
 
 func (l *Ledger) accept(ctx context.Context, tx bun.Tx, review domain.Review) error {

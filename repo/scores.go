@@ -129,8 +129,12 @@ func (l *Ledger) MarkByObserver(ctx context.Context, corrected map[string]bool) 
 // MarkByUser records whether the user holds that a turn was corrected. Nil takes their mark back.
 func (l *Ledger) MarkByUser(ctx context.Context, turnID string, corrected *bool) error {
 	return l.write(ctx, "mark turn "+turnID, func(ctx context.Context, tx bun.Tx) error {
-		return l.mark(ctx, tx, turnMark{TurnID: turnID, ByUser: corrected}, "by_user = EXCLUDED.by_user")
+		return errors.Join(l.markByUser(ctx, tx, turnID, corrected), noteTurn(ctx, tx, turnID))
 	})
+}
+
+func (l *Ledger) markByUser(ctx context.Context, tx bun.Tx, turnID string, corrected *bool) error {
+	return l.mark(ctx, tx, turnMark{TurnID: turnID, ByUser: corrected}, "by_user = EXCLUDED.by_user")
 }
 
 type turnMark struct {

@@ -49,7 +49,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	}
 	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
 	a.Timings = metrics.NewTimings(hook.SessionStart, hook.Prompt, hook.ToolFailure)
-	a.Model = llm.New(cfg, ledger)
+	a.Model = llm.New(cfg, a.meter())
 	a.embedding = sync.OnceValue(a.loadEmbedding)
 	a.Library = recall.NewLibrary(ledger, a.newIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Unwritten: new(capture.Unwritten), Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}

@@ -17,7 +17,8 @@ import (
 func (a *App) handlers() map[domain.JobKind]tasks.Handler {
 	return map[domain.JobKind]tasks.Handler{
 		domain.JobRead:    a.Capture.Read,
-		domain.JobObserve: a.observer().Observe,
+		domain.JobObserve: a.observe(),
+		domain.JobSync:    a.Exchange().Sync,
 		domain.JobGrade:   a.Steering.Grade,
 		domain.JobAnalyze: a.Steering.AnalyzeTurn,
 		domain.JobDistill: a.Steering.Distill,
@@ -38,7 +39,7 @@ func (a *App) observer() *observer.Observer {
 
 // Bell returns what enqueues due jobs on broker.
 func (a *App) Bell(broker *queue.Broker) tasks.Bell {
-	return tasks.Bell{Line: a.Ledger, Queue: broker, Window: a.Config.Worker.Concurrency}
+	return tasks.Bell{Line: a.line(broker), Queue: broker, Window: a.Config.Worker.Concurrency}
 }
 
 // Work runs up to concurrency of broker's tasks at once until ctx ends, then gives them grace to finish.

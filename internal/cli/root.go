@@ -25,13 +25,7 @@ func (c *cli) root() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	group := func(title string, commands ...*cobra.Command) {
-		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range commands {
-			command.GroupID = title
-			root.AddCommand(command)
-		}
-	}
+	group := func(title string, commands ...*cobra.Command) { addGroup(root, title, commands...) }
 	group("Setting up",
 		c.initCommand(),
 		c.doctorCommand(),
@@ -64,6 +58,7 @@ func (c *cli) root() *cobra.Command {
 	)
 	group("Running",
 		c.uiCommand(),
+		c.teamCommand(),
 		c.statusCommand(),
 		c.waitCommand(),
 		c.pauseCommand(),
@@ -81,6 +76,14 @@ func (c *cli) root() *cobra.Command {
 		c.backupCommand(),
 	)
 	return root
+}
+
+func addGroup(parent *cobra.Command, title string, commands ...*cobra.Command) {
+	parent.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, command := range commands {
+		command.GroupID = title
+		parent.AddCommand(command)
+	}
 }
 
 // takes checks the number of arguments, and shows how the command is used when it is wrong. A negative most is no limit.

@@ -23,6 +23,9 @@ type Config struct {
 	Metrics  Metrics  `toml:"metrics" envPrefix:"METRICS_"`
 	Health   Health   `toml:"health" envPrefix:"HEALTH_"`
 
+	Team Team `toml:"team" envPrefix:"TEAM_"`
+	Pool Pool `toml:"pool" envPrefix:"POOL_"`
+
 	Steering   Steering   `toml:"steering" envPrefix:"STEERING_"`
 	Trial      Trial      `toml:"trial" envPrefix:"TRIAL_"`
 	Proof      Proof      `toml:"proof" envPrefix:"PROOF_"`
@@ -53,6 +56,7 @@ func Default() Config {
 		Worker:   Worker{Concurrency: 4, Grace: Duration{8 * time.Second}},
 		Daemon:   Daemon{IdleExit: Duration{30 * time.Minute}},
 
+		Pool:       defaultPool(),
 		Steering:   defaultSteering(),
 		Trial:      defaultTrial(),
 		Proof:      defaultProof(),
@@ -69,6 +73,7 @@ func (c Config) validate() error {
 		c.Capture.validate(),
 		c.Observer.validate(),
 		c.validateSteering(),
+		c.Pool.validate(),
 		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
 		atLeast("worker.grace", c.Worker.Grace.Duration, time.Millisecond),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),

@@ -119,6 +119,7 @@ func (d *daemon) work() error {
 		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker),
 			scheduler.Chore{Name: "refresh indexes", Every: 5 * time.Second, Do: d.app.Library.Refresh},
 			scheduler.Chore{Name: "warm indexes", Every: time.Second, Do: d.app.Warm},
+			scheduler.Chore{Name: "follow the team", Every: time.Second, Do: d.app.Exchange().Follower(d.bell)},
 			scheduler.Chore{Name: "consider leaving", Every: time.Second, Do: d.considerLeaving},
 		))
 		return nil

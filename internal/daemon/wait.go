@@ -10,10 +10,8 @@ import (
 )
 
 const (
-	// retryPatience is the longest delay of held work that Settle sits out.
-	retryPatience = 5 * time.Second
-	firstLook     = 10 * time.Millisecond
-	slowestLook   = 100 * time.Millisecond
+	firstLook   = 10 * time.Millisecond
+	slowestLook = 100 * time.Millisecond
 )
 
 // Start has the daemon begin the work that a command has made due.
@@ -36,7 +34,7 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 		if progress != nil {
 			progress(backlog)
 		}
-		if !slices.ContainsFunc(backlog, Moving) {
+		if !slices.ContainsFunc(backlog, func(jobs domain.Backlog) bool { return jobs.Moving(time.Now()) }) {
 			return backlog, c.call(ctx, "Sweep", None{}, &None{})
 		}
 		time.Sleep(pause)
@@ -60,12 +58,4 @@ func (c Client) CatchUp(ctx context.Context, ledger *repo.Ledger) error {
 			return err
 		}
 	}
-}
-
-// Moving reports whether some of the jobs are running, or soon will be.
-func Moving(jobs domain.Backlog) bool {
-	if jobs.Reason.Waits() {
-		return time.Until(jobs.DueAt) <= 0
-	}
-	return jobs.Reason == "" || time.Until(jobs.DueAt) < retryPatience
 }

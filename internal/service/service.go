@@ -65,17 +65,22 @@ func (p Program) Run(ctx context.Context, args []string, env home.Env, stdout, s
 	return 0
 }
 
-func settings(env home.Env) (home.Dir, config.Config, error) {
-	dir, homeless := home.Find(env)
-	if homeless != nil {
-		dir = systemHome
+// Home returns the folder that holds a service's settings.
+func Home(env home.Env) home.Dir {
+	if dir, err := home.Find(env); err == nil {
+		return dir
 	}
+	return systemHome
+}
+
+func settings(env home.Env) (home.Dir, config.Config, error) {
+	dir := Home(env)
 	cfg, err := config.Load(dir.Config(), env)
 	switch {
 	case err != nil:
 	case cfg.RedisURL == "":
 		err = errors.New("TACIT_REDIS_URL is not set; without a Redis server, `tacit serve` does this work")
-	case cfg.DatabaseURL == "" && homeless != nil:
+	case cfg.DatabaseURL == "" && dir == systemHome:
 		err = errors.New("there is no ledger: set TACIT_DATABASE_URL, or TACIT_HOME for SQLite")
 	}
 	return dir, cfg, err

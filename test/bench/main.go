@@ -36,6 +36,7 @@ func sections() []section {
 		{name: "ingest", run: (*bench).ingest},
 		{name: "commands", run: (*bench).commands},
 		{name: "page", run: (*bench).page},
+		{name: "team", run: (*bench).team},
 		{name: "huge", run: (*bench).huge, long: true},
 		{name: "soak", run: (*bench).soak, long: true},
 	}

@@ -31,6 +31,8 @@ type Plan struct {
 	Seed uint64
 	// Pool adds a real Redis, two workers and a scheduler to the daemon.
 	Pool bool
+	// Team shares the project with a team instead: its ledger on PostgreSQL, its server, and such a pool.
+	Team bool
 	// Kills is how often one of Tacit's processes gets kill -9.
 	Kills int
 	// Faults each happen once, among the kills.
@@ -53,6 +55,9 @@ type System struct {
 	Redis     *harness.Redis
 	Workers   []*harness.Process
 	Scheduler *harness.Process
+	// Postgres and Server are those of a team.
+	Postgres *harness.Postgres
+	Server   *harness.Process
 
 	db      *sql.DB
 	slowest atomic.Int64
@@ -65,10 +70,10 @@ func Run(t *testing.T, plan Plan) {
 	faults := append(slices.Repeat([]Fault{killOne}, plan.Kills), plan.Faults...)
 	turns := turnsFor(len(faults))
 
-	clean := start(t, Plan{Prepare: plan.Prepare})
+	clean := start(t, Plan{Team: plan.Team, Prepare: plan.Prepare})
 	clean.play(make([]Fault, turns))
 	clean.Laptop.Run("wait")
-	want, err := takeSnapshot(clean.db)
+	want, err := clean.snapshot()
 	require.NoError(t, err)
 	clean.Laptop.Run("stop")
 	require.Len(t, want["turns"], turns)
@@ -103,9 +108,13 @@ func start(t *testing.T, plan Plan) *System {
 		s.Workers = []*harness.Process{s.Laptop.Background("tacit-worker"), s.Laptop.Background("tacit-worker")}
 		s.Scheduler = s.Laptop.Background("tacit-scheduler")
 	}
+	host := s.Laptop
+	if plan.Team {
+		host = s.startTeam(env)
+	}
 	s.needDaemon()
 	var err error
-	s.db, err = openDatabase(s.Laptop)
+	s.db, err = openDatabase(host)
 	require.NoError(t, err)
 	s.db.SetMaxIdleConns(0) // an open connection would spare SQLite its recovery after a kill
 	t.Cleanup(func() { s.db.Close() })
@@ -158,7 +167,7 @@ func (s *System) upTo(most time.Duration) time.Duration {
 func (s *System) recover(want snapshot) time.Duration {
 	s.needDaemon()
 	for start := time.Now(); ; time.Sleep(250 * time.Millisecond) {
-		got, err := takeSnapshot(s.db)
+		got, err := s.snapshot()
 		if err == nil && reflect.DeepEqual(want, got) {
 			return time.Since(start)
 		}

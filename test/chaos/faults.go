@@ -31,7 +31,11 @@ func killOne(s *System) func() {
 		s.killDaemon()
 		return nil
 	}
-	victim := append([]*harness.Process{s.Scheduler}, s.Workers...)[s.Rand.IntN(1+len(s.Workers))]
+	services := append([]*harness.Process{s.Scheduler}, s.Workers...)
+	if s.Server != nil {
+		services = append(services, s.Server)
+	}
+	victim := services[s.Rand.IntN(len(services))]
 	victim.Kill()
 	victim.Start()
 	return nil

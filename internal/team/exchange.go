@@ -1,0 +1,165 @@
+package team
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+	"time"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+// How soon the laptop asks again while the pool has work of its user's.
+const (
+	whileAwaited = 100 * time.Millisecond
+	whileMoving  = time.Second
+	whileResting = time.Minute
+	whileWaiting = 30 * time.Second
+)
+
+// Exchange keeps a laptop's ledger in step with its team's.
+type Exchange struct {
+	Ledger *repo.Ledger
+	Client *Client
+	Config config.Config
+	Log    *slog.Logger
+}
+
+// Sync handles domain.JobSync: it sends a parcel for each shared project, and then takes in what the team has.
+// The job stays for as long as the pool has work of the user's, so whatever waits for the laptop's jobs waits for those too.
+func (e *Exchange) Sync(ctx context.Context, job domain.Job) error {
+	shares, err := e.Ledger.Shares(ctx)
+	if err != nil || len(shares) == 0 {
+		return err
+	}
+	err = e.exchange(ctx, shares, job.Hurry)
+	switch {
+	case errors.Is(err, domain.ErrRemoved):
+		for _, share := range shares {
+			if err := e.drop(ctx, share); err != nil {
+				return err
+			}
+		}
+		return nil
+	case errors.Is(err, repo.ErrUnsent):
+		return &domain.SnoozeError{}
+	}
+	return err
+}
+
+func (e *Exchange) exchange(ctx context.Context, shares []domain.Share, hurry bool) error {
+	more := false
+	for _, share := range shares {
+		left, err := e.send(ctx, share)
+		if err != nil {
+			return err
+		}
+		more = more || left
+	}
+	in, err := e.Ledger.NextCheckIn(ctx)
+	if err != nil {
+		return err
+	}
+	in.Timezone, in.Hurry = timezone(), hurry
+	inbox, err := e.Client.CheckIn(ctx, in.CheckIn)
+	if err != nil {
+		return held(err)
+	}
+	e.awaitApproval(inbox.Directives)
+	if err := e.Ledger.CopyInbox(ctx, in, inbox); err != nil {
+		return err
+	}
+	for _, share := range shares {
+		if head, member := inbox.Heads[share.ProjectID]; !member {
+			err = errors.Join(err, e.drop(ctx, share))
+		} else if head > share.Seq || in.Wake {
+			err = errors.Join(err, e.fetch(ctx, share))
+		}
+	}
+	if more && err == nil {
+		return &domain.SnoozeError{}
+	}
+	return cmp.Or(err, await(inbox.Backlog, hurry))
+}
+
+// send uploads one parcel, and reports whether more is waiting.
+func (e *Exchange) send(ctx context.Context, share domain.Share) (more bool, err error) {
+	parcel, err := e.Ledger.Pack(ctx, share.ProjectID)
+	if err != nil || parcel.Empty() {
+		return false, err
+	}
+	if len(parcel.TooLarge) > 0 {
+		e.Log.Warn("these are over the limit of 16 MiB for a request, and stay on this machine", "ids", parcel.TooLarge)
+	}
+	if !e.Config.Steering.Enabled { // the pool analyses live turns only
+		for i := range parcel.Talk {
+			parcel.Talk[i].LiveSince = e.Ledger.Now()
+		}
+	}
+	receipt, err := e.Client.Upload(ctx, share.ProjectID, parcel.Upload)
+	if errors.Is(err, domain.ErrNotInProject) {
+		return false, nil // the check-in tells the same
+	} else if err != nil {
+		return false, held(err)
+	}
+	return e.Ledger.Delivered(ctx, parcel, receipt)
+}
+
+func (e *Exchange) fetch(ctx context.Context, share domain.Share) error {
+	for feed := (domain.Feed{Seq: share.Seq, More: true}); feed.More; {
+		var err error
+		if feed, err = e.Client.Feed(ctx, share.ProjectID, feed.Seq); err != nil {
+			return held(err)
+		}
+		if err := e.Ledger.CopyFeed(ctx, share.ProjectID, feed); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Exchange) drop(ctx context.Context, share domain.Share) error {
+	e.Log.Info("no longer in a team's project, so teammates' cards are erased", "project", share.ProjectID)
+	return e.Ledger.Unshare(ctx, share.ProjectID)
+}
+
+// awaitApproval holds back the pool's candidates from a user who wants to start each trial themselves.
+func (e *Exchange) awaitApproval(directives []*domain.Directive) {
+	for _, d := range directives {
+		if e.Config.SteeringRules().Approve && d.State == domain.DirectiveCandidate && d.Receipt.ApprovedAt.IsZero() {
+			d.State = domain.DirectiveQueued
+		}
+	}
+}
+
+// held says why a failed call makes the exchange wait.
+func held(err error) error {
+	if errors.Is(err, domain.ErrUnknownToken) || errors.Is(err, ErrNoTeam) {
+		return &domain.HoldError{Reason: domain.TeamTokenRefused, Cause: err}
+	}
+	return &domain.HoldError{Reason: domain.TeamUnreachable, Cause: err}
+}
+
+// await ends the job in the state of the user's work in the pool.
+func await(backlog []domain.Backlog, hurry bool) error {
+	now := time.Now()
+	resting := func(jobs domain.Backlog) bool { return jobs.Reason == "" && jobs.DueAt.After(now.Add(whileMoving)) }
+	moving := slices.ContainsFunc(backlog, func(jobs domain.Backlog) bool { return jobs.Moving(now) && (hurry || !resting(jobs)) })
+	switch {
+	case len(backlog) == 0:
+		return nil
+	case moving && hurry:
+		// Whoever waits would cut a snooze short. The longer the line, the less there is to gain by asking.
+		time.Sleep(min(whileAwaited*time.Duration(backlog[0].Jobs), whileMoving))
+		return &domain.SnoozeError{}
+	case moving:
+		return &domain.SnoozeError{After: whileMoving}
+	case slices.ContainsFunc(backlog, resting):
+		return &domain.SnoozeError{After: whileResting}
+	}
+	return &domain.HoldError{Reason: domain.TeamWaiting, After: whileWaiting}
+}

@@ -1,0 +1,145 @@
+package pool
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/repo"
+)
+
+const (
+	// A place in line lapses unless it is renewed, so a worker that dies holds none for long.
+	placeLease = 8 * time.Second
+	renewEvery = 2 * time.Second
+	askEvery   = 25 * time.Millisecond
+	// ample is more tokens than any pool uses in a second. With that many left, a sum that is a second old will do.
+	ample = 5_000_000
+
+	lineKey, leasesKey, ticketKey = "tacit:{calls}:line", "tacit:{calls}:leases", "tacit:{calls}:ticket"
+)
+
+// standInLine adds the run ARGV[1] to the line, or renews its place for ARGV[2] seconds, and returns how many are ahead.
+const standInLine = `
+local now = tonumber(redis.call('TIME')[1])
+for _, lapsed in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], 0, now)) do
+	redis.call('ZREM', KEYS[1], lapsed)
+	redis.call('ZREM', KEYS[2], lapsed)
+end
+if redis.call('ZADD', KEYS[2], now + ARGV[2], ARGV[1]) == 1 then
+	redis.call('ZADD', KEYS[1], redis.call('INCR', KEYS[3]), ARGV[1])
+end
+return redis.call('ZRANK', KEYS[1], ARGV[1])`
+
+// Gate is the llm.Ledger of a worker. Besides each person's budget it holds every call to the
+// team's, and to the cap on calls in flight, for which they wait in the order in which they came.
+type Gate struct {
+	ledger *repo.Ledger
+	limits config.Pool
+	redis  func() (*redis.Client, error)
+	script *redis.Script
+	// places holds, by run, what gives up its place in line.
+	places sync.Map
+
+	mu     sync.Mutex
+	spent  domain.Spending
+	summed time.Time
+}
+
+// NewGate returns the gate that cfg describes. It reaches Redis at its first call.
+func NewGate(ledger *repo.Ledger, cfg config.Config) *Gate {
+	return &Gate{ledger: ledger, limits: cfg.Pool, script: redis.NewScript(standInLine), redis: sync.OnceValues(func() (*redis.Client, error) {
+		options, err := redis.ParseURL(cfg.RedisURL)
+		if err != nil {
+			return nil, &domain.HoldError{Reason: domain.AttemptRetryable} // the cause would show a password
+		}
+		return redis.NewClient(options), nil
+	})}
+}
+
+// StartRun implements llm.Ledger.
+func (g *Gate) StartRun(ctx context.Context, run domain.Run, dailyTokens int) error {
+	leave, err := g.takePlace(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	if run.Demand == domain.Background {
+		err = g.admit(ctx)
+	}
+	if err == nil {
+		err = g.ledger.StartRun(ctx, run, dailyTokens)
+	}
+	if err != nil {
+		leave()
+		return err
+	}
+	g.places.Store(run.ID, leave)
+	return nil
+}
+
+// FinishRun implements llm.Ledger.
+func (g *Gate) FinishRun(ctx context.Context, run domain.Run) error {
+	if leave, ok := g.places.LoadAndDelete(run.ID); ok {
+		defer leave.(func())()
+	}
+	return g.ledger.FinishRun(ctx, run)
+}
+
+func (g *Gate) admit(ctx context.Context) (err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if time.Since(g.summed) > time.Second || g.limits.DailyTokens-g.spent.Settled-g.spent.InFlight < ample {
+		if g.spent, err = g.ledger.TeamSpending(ctx); err != nil {
+			return err
+		}
+		g.summed = time.Now()
+	}
+	return g.spent.Admit(g.limits.DailyTokens)
+}
+
+// takePlace returns once the run is among the first in line, and keeps it there until leave is called.
+func (g *Gate) takePlace(ctx context.Context, runID string) (leave func(), err error) {
+	client, err := g.redis()
+	if err != nil {
+		return nil, err
+	}
+	stand := func(ctx context.Context) (int, error) {
+		return g.script.Run(ctx, client, []string{lineKey, leasesKey, ticketKey}, runID, placeLease.Seconds()).Int()
+	}
+	holding, release := context.WithCancel(context.WithoutCancel(ctx))
+	var renewing sync.WaitGroup
+	leave = func() {
+		release()
+		renewing.Wait()
+		_, _ = client.TxPipelined(context.WithoutCancel(ctx), func(tx redis.Pipeliner) error { // else the place lapses
+			tx.ZRem(ctx, lineKey, runID)
+			return tx.ZRem(ctx, leasesKey, runID).Err()
+		})
+	}
+	for {
+		ahead, err := stand(ctx)
+		if err != nil {
+			leave()
+			return nil, err
+		}
+		if ahead < g.limits.ModelCalls {
+			break
+		}
+		time.Sleep(askEvery)
+	}
+	renewing.Go(func() {
+		for {
+			select {
+			case <-holding.Done():
+				return
+			case <-time.After(renewEvery):
+				_, _ = stand(holding) // the call is under way, whatever the answer
+			}
+		}
+	})
+	return leave, nil
+}

@@ -1,0 +1,192 @@
+package repo
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Receive takes a member's upload into the team's ledger, under the rules that bind the pool.
+// Each conversation is a transaction of its own, so that the lock on cards is held only for cards.
+func (l *Ledger) Receive(ctx context.Context, scope domain.Scope, up domain.Upload) (receipt domain.UploadReceipt, err error) {
+	if up.Withdraw {
+		return receipt, l.changeRights(ctx, "withdraw", scope.PersonID, func(ctx context.Context, tx bun.Tx) error { return l.withdraw(ctx, tx, scope) })
+	}
+	if len(up.ForgottenCards)+len(up.ForgottenConversations)+len(up.Revived)+len(up.Cards)+len(up.Reviews) > 0 {
+		err = l.write(ctx, "take cards", func(ctx context.Context, tx bun.Tx) error {
+			if _, err := tick(ctx, tx, 0); err != nil {
+				return err
+			}
+			if err := l.receiveForgetting(ctx, tx, scope, up); err != nil {
+				return err
+			}
+			receipt.Renamed, err = l.receiveCards(ctx, tx, scope, up)
+			return err
+		})
+	}
+	for _, talk := range up.Talk {
+		if err == nil {
+			err = l.write(ctx, "take conversation", func(ctx context.Context, tx bun.Tx) error { return l.receiveTalk(ctx, tx, scope, talk) })
+		}
+	}
+	return receipt, err
+}
+
+func (l *Ledger) receiveForgetting(ctx context.Context, tx bun.Tx, scope domain.Scope, up domain.Upload) error {
+	for _, id := range up.ForgottenConversations {
+		if err := l.unsay(ctx, tx, scope, scope.Qualify(id)); err != nil {
+			return err
+		}
+	}
+	for _, id := range up.ForgottenCards {
+		if renamed, err := tx.NewSelect().Table("cards").Where("id = ?", renamedID(scope, id)).Exists(ctx); err != nil {
+			return err
+		} else if renamed {
+			id = renamedID(scope, id)
+		}
+		versions, err := history(ctx, tx, id)
+		if err != nil && !errors.Is(err, domain.ErrNotFound) {
+			return err
+		}
+		versions = slices.DeleteFunc(versions, func(c domain.Card) bool { return !scope.Sees(c) })
+		if slices.Contains(domain.CardIDs(versions), id) {
+			if _, err := forgetVersions(ctx, tx, versions); err != nil {
+				return err
+			}
+		}
+	}
+	if len(up.Revived) == 0 {
+		return nil
+	}
+	return exec(tx.NewDelete().Table("tombstones").Where("project_id = ? AND id IN (?)", scope.ProjectID, bun.List(up.Revived)).Exec(ctx))
+}
+
+// unsay forgets a conversation, which the team may know only from the cards that quote it.
+func (l *Ledger) unsay(ctx context.Context, tx bun.Tx, scope domain.Scope, id string) error {
+	c := domain.Conversation{ID: id, PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID}}
+	if err := insertNew(ctx, tx, []domain.Conversation{c}); err != nil {
+		return err
+	}
+	_, err := l.forgetConversation(ctx, tx, id)
+	return err
+}
+
+// withdraw forgets all that a member has said in a project. Their teammates' words stay.
+func (l *Ledger) withdraw(ctx context.Context, tx bun.Tx, scope domain.Scope) error {
+	var ids []string
+	err := tx.NewRaw("? UNION SELECT conversation_id FROM citations JOIN cards ON cards.id = card_id WHERE project_id = ?",
+		conversationsIn(tx, scope), scope.ProjectID).Scan(ctx, &ids)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		if _, local := domain.Unqualify(id); id == scope.Qualify(local) {
+			if err := l.unsay(ctx, tx, scope, id); err != nil {
+				return err
+			}
+		}
+	}
+	err = exec(tx.NewDelete().Table("directives").
+		Where("person_id = ? AND substr(workspace_id, 1, ?) = ?", scope.PersonID, len(scope.ProjectID), scope.ProjectID).Exec(ctx))
+	return errors.Join(err, leaveProject(ctx, tx, scope))
+}
+
+func (l *Ledger) receiveTalk(ctx context.Context, tx bun.Tx, scope domain.Scope, talk domain.Talk) error {
+	c := domain.Conversation{
+		ID: scope.Qualify(talk.ConversationID), PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID, Path: talk.Path},
+		History: talk.History, LiveSince: talk.LiveSince, StartedAt: talk.StartedAt, Turns: talk.TurnsBefore,
+	}
+	capture := Capture{Conversation: c}
+	for _, e := range talk.Events {
+		e.ID, e.TurnID, e.Text = scope.Qualify(e.ID), scope.Qualify(e.TurnID), domain.Cut(e.Text, domain.MaxEventChars)
+		capture.Events = append(capture.Events, e)
+	}
+	for _, d := range talk.Digests {
+		d.ID = scope.Qualify(d.ID)
+		capture.Digests = append(capture.Digests, d)
+	}
+	if err := l.capture(ctx, tx, capture); err != nil {
+		return err
+	}
+	for _, m := range talk.Marks {
+		err := l.markByUser(ctx, tx, scope.Qualify(m.TurnID), m.ByUser)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+	}
+	if len(talk.Whispered) > 0 {
+		err := exec(tx.NewRaw(`INSERT INTO whispers (id, conversation_id, card_id, lane, delivered, at)
+			SELECT ?0 || '/' || id, ?0, id, ?1, TRUE, ?2 FROM cards WHERE id IN (?3) AND ?4 ON CONFLICT DO NOTHING`,
+			c.ID, domain.LaneFast, l.now(), bun.List(talk.Whispered), seenBy(scope)).Exec(ctx))
+		if err != nil {
+			return err
+		}
+	}
+	return receiveGiven(ctx, tx, c, talk.Given)
+}
+
+// receiveGiven lets a conversation's turns count toward the trials and proofs of its own person.
+func receiveGiven(ctx context.Context, tx bun.Tx, c domain.Conversation, given []domain.GivenTurns) error {
+	if len(given) == 0 {
+		return nil
+	}
+	book, _, err := readPlaybook(ctx, tx, c.PersonID, domain.SteeringRules{}, false)
+	if err != nil {
+		return err
+	}
+	for _, g := range given {
+		d, err := book.Find(g.Subject)
+		if err != nil {
+			continue
+		}
+		if g.TrialID != d.Trial.ID {
+			g.TrialID = ""
+		}
+		if g.ProofID != d.Proof.ID {
+			g.ProofID = ""
+		}
+		row := givenRow{Given: g.Given, ConversationID: c.ID, Unit: g.Unit, AfterTurn: g.AfterTurn, UntilTurn: g.UntilTurn, At: g.At}
+		if err := exec(tx.NewInsert().Model(&row).On("CONFLICT (conversation_id, subject) DO UPDATE").Exec(ctx)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// KeepIntents turns a conversation's open intents into cards as they are, for want of a model to do it better.
+// On a laptop capture does that at once; only the pool's workers know whether the team has a model.
+func (l *Ledger) KeepIntents(ctx context.Context, conversationID string) error {
+	var events []domain.Event
+	err := l.db.NewSelect().Model(&events).Order("seq").Where(
+		"conversation_id = ?0 AND id IN (SELECT event_id FROM intents WHERE conversation_id = ?0 AND state = ?1)", conversationID, domain.IntentOpen).Scan(ctx)
+	if err != nil || len(events) == 0 {
+		return wrap("find intents", err)
+	}
+	return l.write(ctx, "keep intents", func(ctx context.Context, tx bun.Tx) error {
+		var c domain.Conversation
+		if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", conversationID)).Scan(ctx); err != nil {
+			return err
+		}
+		var open []string
+		err := tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND state = ? RETURNING event_id", c.ID, domain.IntentOpen).Scan(ctx, &open)
+		if err != nil {
+			return err
+		}
+		return l.addIntents(ctx, tx, c, slices.DeleteFunc(events, func(e domain.Event) bool { return !slices.Contains(open, e.ID) }), true)
+	})
+}
+
+// TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
+func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
+	now := l.now()
+	start, end := domain.LocalDay(now, time.UTC)
+	spent.Left = end.Sub(now)
+	err = spending(l.db, start).Scan(ctx, &spent.Settled, &spent.InFlight)
+	return spent, wrap("add up the team's tokens", err)
+}

@@ -57,7 +57,7 @@ func (c collector) today(ctx context.Context, s samples) error {
 	}
 	a := stats.Total.Activity
 	batches := s.counter("batches_total", "Tries at batches today, by how they ended and why.", "outcome", "reason")
-	for _, state := range []domain.BatchState{domain.BatchSettled, domain.BatchEmpty, domain.BatchRefused, domain.BatchSplit} {
+	for _, state := range []domain.BatchState{domain.BatchSettled, domain.BatchEmpty, domain.BatchRefused, domain.BatchSplit, domain.BatchUploaded} {
 		batches(float64(a.Attempts[state]), string(state), "")
 	}
 	for _, reason := range domain.Reasons() {

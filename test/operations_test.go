@@ -182,7 +182,7 @@ func TestReportAndAsynqmon_LoadNothingFromOutside(t *testing.T) {
 	harness.Await(t, "an address", func() bool { return strings.HasSuffix(served.Log(), "\n") })
 	for _, address := range []string{strings.TrimSpace(alone.Run("queues")), strings.TrimSpace(served.Log())} {
 		b.Open(address)
-		b.Await("quick")
+		b.Await("history") // which has had no task
 		requireSelfContained()
 		require.Equal(t, "405", b.Eval(`() => fetch("api/queues/quick:pause", {method: "POST"}).then(r => r.status)`))
 		status, _ := httpGet(t, strings.Join(strings.Split(address, "/")[:3], "/")+"/api/queues")

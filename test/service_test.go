@@ -188,7 +188,9 @@ func TestFullDisk_AConversationThatEndsMeanwhileIsStillRead(t *testing.T) {
 	l.Run("wait")
 	makeRoom := chaos.FillDisk(&chaos.System{T: t, Laptop: l})
 	l.Conversation().Turn("Remember that staging deploys go through the blue pipeline", "Noted.")
-	time.Sleep(time.Second) // the daemon records a hook after it has answered
+	harness.Await(t, "a word to the user", func() bool {
+		return strings.Contains(l.Conversation().Hook("session-start", "SessionStart", "source", "startup").Notice, "check the disk")
+	})
 	require.NotContains(t, l.Try("export").Stdout, "blue pipeline", "the disk was not full")
 	makeRoom()
 	harness.Await(t, "the card", func() bool { return strings.Contains(l.Try("export").Stdout, "blue pipeline") })

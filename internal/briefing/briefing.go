@@ -203,6 +203,10 @@ func (a *Answer) release() {
 
 // addStallNotice gives the user one line when work has stalled, so that capture never stops in silence.
 func (b *Briefer) addStallNotice(ctx context.Context, a *Answer) error {
+	if b.Capture.Unwritten.Any() { // a ledger that takes no write cannot record that either
+		a.notice = "Tacit is not capturing: " + domain.AttemptRetryable.Advice() + "."
+		return nil
+	}
 	backlog, err := b.Ledger.Backlog(ctx)
 	for _, held := range backlog {
 		if held.Stalled(a.now) {

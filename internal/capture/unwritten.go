@@ -15,6 +15,13 @@ type Unwritten struct {
 	byPath map[string]spool.Note
 }
 
+// Any reports whether a note is waiting for the ledger.
+func (u *Unwritten) Any() bool {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return len(u.byPath) > 0
+}
+
 func (u *Unwritten) keep(notes []spool.Note) {
 	u.mu.Lock()
 	defer u.mu.Unlock()

@@ -46,6 +46,7 @@ func Embed(ctx context.Context, listener net.Listener) (*Broker, error) {
 	e.running.Go(func() { e.keepTime(ctx) })
 
 	client := redis.NewClient(&redis.Options{
+		Addr:     "embedded", // only shown, by asynqmon
 		Dialer:   func(context.Context, string, string) (net.Conn, error) { return e.mini.Dial() },
 		Protocol: 2, DisableIdentity: true,
 	})

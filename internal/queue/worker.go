@@ -27,6 +27,7 @@ func (b *Broker) Work(ctx context.Context, w Worker) error {
 	priorities := map[string]int{}
 	for i, queue := range domain.Queues() {
 		priorities[string(queue)] = len(domain.Queues()) - i
+		b.Redis.SAdd(ctx, "asynq:queues", string(queue)) // so that asynqmon shows it before its first task
 	}
 	server := asynq.NewServerFromRedisClient(b.Redis, asynq.Config{
 		Concurrency: w.Concurrency, Queues: priorities, StrictPriority: true,

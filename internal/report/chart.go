@@ -49,7 +49,7 @@ func charts(days []metrics.Figures) []chart {
 		plot("Tokens by purpose", days, layers(domain.Purposes(), func(f metrics.Figures, p domain.Purpose) int { return f.ByPurpose[p].Tokens })...),
 		plot("Turns captured", days, series{"turns", "c0", func(f metrics.Figures) float64 { return float64(f.Turns) }}),
 		plot("Batches by outcome", days, layers(
-			[]domain.BatchState{domain.BatchSettled, domain.BatchEmpty, domain.BatchSplit, domain.BatchWaiting, domain.BatchHeld, domain.BatchRefused},
+			[]domain.BatchState{domain.BatchSettled, domain.BatchEmpty, domain.BatchSplit, domain.BatchWaiting, domain.BatchHeld, domain.BatchRefused, domain.BatchUploaded},
 			func(f metrics.Figures, s domain.BatchState) int { return f.Attempts[s] })...),
 		plot("Proposals by outcome", days, layers(domain.Outcomes(), func(f metrics.Figures, o domain.Outcome) int { return f.Proposals[o] })...),
 		plot("Whispers by lane", days, layers(domain.Lanes(), func(f metrics.Figures, l domain.Lane) int { return f.Whispers[l] })...),

@@ -3,7 +3,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION) -X main.version=$(VERSION)
 export CGO_ENABLED := 0
 
-.PHONY: model build install dist clients test lint lint-page demo team-demo bench eval real-model simulate
+.PHONY: model build install dist clients test chaos lint lint-page demo team-demo bench eval real-model simulate
 
 build: ## write the programs to bin/
 	go build -ldflags '$(LDFLAGS)' -o bin/tacit ./cmd/tacit

@@ -116,10 +116,10 @@ func TestALoopEndsAfterTwelveRounds(t *testing.T) {
 func TestCallsWrittenAsTextCount(t *testing.T) {
 	f := newFixture(t)
 	f.observe(events(user("we queue on NATS")),
-		scripted.Say(`propose_decision(title="Queue on NATS")`),
+		scripted.Say(`<card title="Queue on NATS"><evidence_ids>1</evidence_ids></card>`),
 		scripted.Say(`<tool_call>{"name": "propose_decision", "arguments": {"title": "Queue on NATS", "rationale": "x", "evidence_ids": ["e1"]}}</tool_call>`))
 	assert.Equal(t, "Queue on NATS", f.onlyCard().Title)
-	assert.Equal(t, 1, f.attempts()[0].BadCalls)
+	assert.Equal(t, []string{"bad_field_value", "accepted"}, f.outcomes())
 	assert.Empty(t, f.lastRequest().Said("tool"), "the provider knows of no call to answer")
 }
 

@@ -114,7 +114,8 @@ func (t *turn) converse(ctx context.Context) error {
 
 // garbled reports whether a first reply tried to propose in text that cannot be read as a call.
 func (t *turn) garbled(reply llm.Reply) bool {
-	return len(t.request.Rounds) == 0 && strings.Contains(reply.Text, proposePrefix) && strings.ContainsAny(reply.Text, "{(")
+	named := strings.Contains(reply.Text, proposePrefix) || strings.Contains(reply.Text, "evidence_id")
+	return len(t.request.Rounds) == 0 && named && strings.ContainsAny(reply.Text, "{(<:")
 }
 
 // answer runs the calls of a reply. Only a failure to store what the batch owns is an error.
@@ -123,8 +124,10 @@ func (t *turn) answer(ctx context.Context, reply llm.Reply) (llm.Round, error) {
 	t.opened = 0
 	if len(reply.Calls) == 0 {
 		t.attempt.BadCalls++
-		t.owed, round.Note = true, "Nothing was recorded: that is no valid tool call. Call the tool itself, with JSON arguments."
-		return round, nil
+		t.owed, round.Note = true, "Nothing was recorded: that is no valid tool call. Call a propose_ tool, with JSON arguments."
+		record := t.newProposal()
+		record.Outcome, record.Code = domain.Rejected, domain.BadFieldValue
+		return round, t.Ledger.RecordProposal(ctx, record)
 	}
 	for i, call := range reply.Calls {
 		result, err := "", mistake("a reply may make %d calls; make this one again", maxCalls)

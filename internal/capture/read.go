@@ -108,6 +108,10 @@ func whereStarted(t domain.Transcript, session domain.Session) domain.Place {
 	if where.Gone && t.Folder != "" {
 		where = place.Of(t.Folder)
 	}
+	if session.Folder == "" && t.Folder == "" { // clients keep each project's transcripts in a folder of their own
+		folder := filepath.Dir(t.Path)
+		where = domain.Place{Folder: folder, Root: folder, Main: folder}
+	}
 	if where.Gone && where.Birth == "" {
 		where.Remote = place.NormaliseRemote(session.Remote)
 	}

@@ -34,7 +34,7 @@ func (b *bench) hooks() {
 				race(l, cards, kind, "")
 			}
 		}
-		if b.model != "" && cards > 100 {
+		if b.model != "" {
 			b.pullModel(l)
 			race(l, cards, "prompt", ", embedding model on")
 		}

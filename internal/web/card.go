@@ -94,7 +94,7 @@ func (s *Site) forget(ctx context.Context, scope domain.Scope, id, then string) 
 	if err != nil {
 		return outcome{}, err
 	}
-	result, err := target.Forget(ctx)
+	result, err := target.Forget(context.WithoutCancel(ctx)) // closing the tab must not leave the erasing half done
 	done := outcome{notice: "Forgotten for good.", to: then}
 	if len(result.StillQuotedBy) > 0 {
 		done.notice += " Other cards rest on the same words, and keep them until you forget them too: " + strings.Join(result.StillQuotedBy, ", ")

@@ -36,6 +36,9 @@ func (all projects) find(id string) domain.Project {
 // Name returns a project's name, with its remote or folder where that is needed to tell it from another.
 func (all projects) Name(id string) string {
 	p := all.find(id)
+	if p.Root == "." { // some transcripts do not say where they were made
+		return "unknown folder"
+	}
 	if slices.ContainsFunc(all, func(other domain.Project) bool { return other.ID != id && other.Name == p.Name }) {
 		return p.Name + " (" + cmp.Or(p.Remote, p.Root) + ")"
 	}

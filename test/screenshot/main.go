@@ -3,15 +3,8 @@
 package main
 
 import (
-	"bytes"
-	"image"
-	"image/color"
-	"image/draw"
-	"image/png"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/stretchr/testify/require"
 
@@ -41,27 +34,9 @@ func main() {
 		l.Run("ingest", "--yes", l.Samples())
 
 		b := harness.NewBrowser(p)
-		b.Window(1200, 760, "light")
+		b.Window(1120, 845, "light")
 		b.Open(l.Page().URL + "memory")
 		require.Contains(p, b.Text(), "Invoice amounts are integer cents")
-		require.NoError(p, os.WriteFile(filepath.Join(harness.Root(), "docs", "screenshot.png"), shrink(p, b.Screenshot(false)), 0o644))
+		require.NoError(p, os.WriteFile(filepath.Join(harness.Root(), "docs", "screenshot.png"), b.Screenshot(false), 0o644))
 	})
-}
-
-// shrink keeps a PNG's 256 commonest colours, which is plenty for text on a plain ground.
-func shrink(t harness.T, file []byte) []byte {
-	full, err := png.Decode(bytes.NewReader(file))
-	require.NoError(t, err)
-	counts := map[color.Color]int{}
-	for y := range full.Bounds().Dy() {
-		for x := range full.Bounds().Dx() {
-			counts[full.At(x, y)]++
-		}
-	}
-	colours := slices.SortedFunc(maps.Keys(counts), func(a, b color.Color) int { return counts[b] - counts[a] })
-	small := image.NewPaletted(full.Bounds(), colours[:min(len(colours), 256)])
-	draw.Draw(small, small.Rect, full, image.Point{}, draw.Src)
-	var out bytes.Buffer
-	require.NoError(t, (&png.Encoder{CompressionLevel: png.BestCompression}).Encode(&out, small))
-	return out.Bytes()
 }

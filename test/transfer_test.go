@@ -19,7 +19,7 @@ func TestExport_ImportsWholeIntoAnEmptyHome(t *testing.T) {
 	t.Parallel()
 	from, to := harness.New(t), harness.New(t)
 	from.Run("import", from.Write("cards.jsonl", cleanCards))
-	from.Run("correct", "b", "Run the clock in UTC", "--field", "fix=export TZ=UTC")
+	require.Contains(t, from.Run("correct", "b", "Run the clock in UTC", "--field", "fix=export TZ=UTC"), "“Run the clock in UTC ↵ fix: export TZ=UTC”")
 	for range 2 {
 		from.Conversation().Turn("remember that the canary region is eu-north", "Noted.")
 	}

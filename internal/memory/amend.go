@@ -35,8 +35,31 @@ func (s Service) Correct(ctx context.Context, scope domain.Scope, id string, cor
 	if card.Fields.Source != "" {
 		card.Fields.Source = string(domain.RoleUser)
 	}
-	card.Quotes = []domain.Quote{{Role: domain.RoleUser, Text: strings.TrimSpace(correction.Title + "\n" + correction.Body)}}
+	written := changedText(old, card)
+	if written == "" {
+		return domain.Filing{}, errors.New("the correction adds no words of its own")
+	}
+	card.Quotes = []domain.Quote{{Role: domain.RoleUser, Text: written}}
 	return s.Add(ctx, scope, card)
+}
+
+// changedText is what the user wrote in going from one version to the next. What they left alone is not their words.
+func changedText(old, next domain.Card) string {
+	var lines []string
+	add := func(label, before, after string) {
+		if after = strings.TrimSpace(after); after != "" && domain.OneLine(after) != domain.OneLine(before) {
+			lines = append(lines, label+after)
+		}
+	}
+	add("", old.Title, next.Title)
+	add("", old.Body, next.Body)
+	before := maps.Collect(old.Fields.All())
+	for name, value := range next.Fields.All() {
+		if name != "source" {
+			add(name+": ", before[name], value)
+		}
+	}
+	return strings.Join(lines, "\n")
 }
 
 // Forgettable is a card, a conversation or a project that the user has named.

@@ -17,7 +17,7 @@ const answerBytes = 400
 
 // suspicion is how much likelier a correction is after s, in the units of a cue's weight.
 func (s stance) suspicion() float64 {
-	return [...]float64{explaining: 0, asking: -1, offering: 0, delivering: 1, working: 2}[s]
+	return [...]float64{explaining: 0.5, asking: -1, offering: 0, delivering: 0.5, working: 2}[s]
 }
 
 func stanceOf(answer string) stance {

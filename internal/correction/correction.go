@@ -8,11 +8,12 @@
 // inside it or in a question, and not at all in a condition ("if it fails") or a request ("add a test
 // that fails"). Praise and a reviewer's findings that are only passed on count against.
 //
-// The agent's last words (answer.txt) then set how much is enough: less when the human cut in or
-// work was just handed over, more when the agent asked something.
+// A small linear model of the wording (wording.go) gives a second opinion, which carries a weak cue
+// or outvotes a stray one. The agent's last words (answer.txt) then set how much is enough: less when
+// the human cut in, more when the agent asked something.
 //
-// Patterns and weights are model-written, and none is fitted to a data set. A correction that only
-// states a fact, such as "the port is 8081", is mostly missed. So are languages other than English
+// The patterns, their weights and the model's examples are all model-written. A correction that only
+// states a fact, such as "the port is 8081", is often missed. So are languages other than English
 // and Chinese, unless an error is pasted.
 package correction
 
@@ -25,7 +26,8 @@ import (
 )
 
 const (
-	enough = 4 // the weight of a cue that needs no other
+	enough    = 3 // the score of a correction
+	clearSign = 4 // the weight of a cue that leaves little doubt
 	// People find fault first and explain afterwards, so the start of a message will do.
 	messageChars = 600
 	promptChars  = 300
@@ -62,7 +64,7 @@ func score(e domain.Exchange) float64 {
 	for _, weight := range slices.Sorted(maps.Values(acts)) {
 		total = total/2 + weight
 	}
-	return total + discount + agent.suspicion()
+	return total + discount + wording(tokens) + agent.suspicion()
 }
 
 // impersonal reports whether long prose addresses nobody after its opening, as a pasted review does.
@@ -85,7 +87,7 @@ func echoes(tokens []string, e domain.Exchange) bool {
 func weigh(found hit, tokens []string) float64 {
 	weight := found.weight
 	switch {
-	case found.start < openingWords && weight >= enough:
+	case found.start < openingWords && weight >= clearSign:
 		weight++
 	case found.start > leadingWords:
 		weight--

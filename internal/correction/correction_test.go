@@ -68,6 +68,8 @@ func TestDetect_CorrectionsOfDeliveredWork(t *testing.T) {
 	for _, message := range lines(`
 no
 nope, the other one
+I actually meant the footer
+so it's still broken
 use pnpm instead
 use pnpm, not npm
 don't touch the lock file
@@ -146,6 +148,11 @@ func TestDetect_NoAnswersAQuestion(t *testing.T) {
 		assert.False(t, detect(asked, message), message)
 		assert.False(t, detect(delivered+" "+asked, message), message)
 	}
+}
+
+func TestTokenise_WebAddressIsNotTheWritersWords(t *testing.T) {
+	assert.Equal(t, tokenise("see `it` first"), tokenise("see https://example.com/wrong?still=broken first"))
+	assert.Equal(t, tokenise("`it`不对"), tokenise("http://localhost:3000/?a=1不对"))
 }
 
 func TestTokenise_IgnoresCaseApostropheAndLineEnding(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 // logLine matches a source position, a time stamp, a shell prompt or a stack frame.
 var logLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`:\d+:\d\d?\b|(?m:^\s*(?:[$❯➜✗×✘] |at \S+ \())`)
+	return regexp.MustCompile(`:\d+:\d\d?\b|(?m:^\s*(?:[$❯➜✗×✘] |\S+@\S+ .*[$%] |at \S+ \())`)
 })
 
 // outputWeight weighs what was pasted from a terminal or a screen: an error, or else something to look at.
@@ -22,7 +22,7 @@ func outputWeight(message string) float64 {
 		"Traceback (", "Uncaught ", "ERROR", "ERR!", "ERR_", "FAIL", "ENOENT", "EACCES", "ECONN", "EADDR",
 		"exit code 1", "exit status 1", "exited with code 1", "command not found", "No such file or", "Permission denied",
 		"Segmentation fault", "undefined reference", "is not defined", "is not a function", "Cannot read propert", "Cannot find "):
-		return enough
+		return clearSign
 	case holds("[Image", "Warning:", "warning:"), holds("\n") && logLine().MatchString(message):
 		return 2
 	}

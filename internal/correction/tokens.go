@@ -13,7 +13,7 @@ const (
 	opening  = "^" // the start of the message
 	pause    = "." // the start or end of a clause
 	question = "?" // comes before the pause that ends a question
-	quoted   = "_" // code, or words in quotes, which are not the writer's own
+	quoted   = "_" // code, a web address or words in quotes, which are not the writer's own
 )
 
 const apostrophes = "'’´`"
@@ -31,6 +31,11 @@ func tokenise(message string) []string {
 		switch r := text[i]; {
 		case unicode.Is(unicode.Han, r):
 			tokens = append(tokens, string(r))
+		case r == 'h' && startsAddress(text[i:]):
+			tokens = append(tokens, quoted)
+			for i+1 < len(text) && text[i+1] > ' ' && text[i+1] <= unicode.MaxASCII {
+				i++
+			}
 		case inWord(r):
 			start := i
 			for i+1 < len(text) && (inWord(text[i+1]) || joins(text[i+1]) && i+2 < len(text) && inWord(text[i+2])) {
@@ -98,6 +103,11 @@ func spell(word string) []string {
 		return full
 	}
 	return []string{word}
+}
+
+func startsAddress(text []rune) bool {
+	head := string(text[:min(len(text), len("https://"))])
+	return head == "https://" || strings.HasPrefix(head, "http://")
 }
 
 func inWord(r rune) bool {

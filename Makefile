@@ -50,8 +50,8 @@ bench: ## ONLY=hooks,soak picks sections; DATA=DIR adds real transcripts; MODEL=
 model: build ## download the embedding model that some tests need
 	TACIT_HOME='$(CURDIR)/.cache/embedding' bin/tacit model pull
 
-eval: ## measure judgement on the labelled sets in DATA=DIR; ONLY= picks sections; MODEL=DIR spares a download
-	@go run ./test/eval -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)'
+eval: ## measure judgement on the labelled sets in DATA=DIR; ONLY= picks sections; MODEL=DIR spares a download; SOURCES=a,b scores their corrections apart
+	@go run ./test/eval -only '$(ONLY)' -data '$(DATA)' -model '$(MODEL)' -sources '$(SOURCES)'
 
 real-model: ## run the observer on llama.cpp: MODEL=file.gguf [LLAMA_ARGS=...]
 	go run ./test/realmodel -model '$(MODEL)' -- $(LLAMA_ARGS)

@@ -15,7 +15,7 @@ import (
 type followUp struct {
 	PreviousPrompt         string `json:"previous_prompt"`
 	PreviousAnswer         string `json:"previous_answer"`
-	Message                string
+	Source, Message        string
 	Correction, Borderline bool
 }
 
@@ -23,9 +23,14 @@ type followUp struct {
 // whether the first was corrected.
 func (e *eval) corrections() {
 	const filesPerCommand = 100
+	set := readSet[followUp](e, "corrections.jsonl")
+	sources := strings.FieldsFunc(e.sources, func(r rune) bool { return r == ',' })
+	for _, source := range sources {
+		require.True(e, slices.ContainsFunc(set, func(f followUp) bool { return f.Source == source }), "no follow-up has the source %q", source)
+	}
 	laptop := harness.New(e)
-	var all, plain, baselineAll, baselinePlain verdicts
-	for items := range slices.Chunk(readSet[followUp](e, "corrections.jsonl"), filesPerCommand) {
+	var all, plain, chosen, baselineAll, baselinePlain, baselineChosen verdicts
+	for items := range slices.Chunk(set, filesPerCommand) {
 		files := make([]string, len(items))
 		for i, item := range items {
 			c := laptop.Conversation()
@@ -51,12 +56,19 @@ func (e *eval) corrections() {
 				plain.add(corrected[files[i]], item.Correction)
 				baselinePlain.add(hasMarker(item.Message), item.Correction)
 			}
+			if slices.Contains(sources, item.Source) {
+				chosen.add(corrected[files[i]], item.Correction)
+				baselineChosen.add(hasMarker(item.Message), item.Correction)
+			}
 		}
 	}
 	report("precision", share(all.caught, all.flagged), share(baselineAll.caught, baselineAll.flagged))
 	report("recall", share(all.caught, all.corrections), share(baselineAll.caught, baselineAll.corrections))
 	report("F1", all.f1(), baselineAll.f1()+" (keywords)")
 	report("F1 without borderline items", plain.f1(), baselinePlain.f1())
+	if len(sources) > 0 {
+		report("F1 of the chosen sources", chosen.f1(), baselineChosen.f1())
+	}
 }
 
 // hasMarker is the baseline: a short message that holds a keyword, even inside another word.

@@ -22,6 +22,8 @@ type eval struct {
 	data string
 	// model is a folder that holds the embedding model. If it is empty, the model is downloaded.
 	model string
+	// sources lists the sources of follow-ups that also get an F1 of their own, separated by commas.
+	sources string
 }
 
 type section struct {
@@ -43,9 +45,10 @@ func main() {
 	only := flag.String("only", "", "run these sections, separated by commas")
 	flag.StringVar(&e.data, "data", "", "the folder of the labelled sets")
 	flag.StringVar(&e.model, "model", "", "a folder with the embedding model (default: download it)")
+	flag.StringVar(&e.sources, "sources", "", "also score the corrections of these sources alone, separated by commas")
 	flag.Parse()
 	if _, err := os.Stat(e.data); err != nil {
-		fmt.Fprintln(os.Stderr, "usage: make eval DATA=DIR [ONLY=whispers,search] [MODEL=DIR]")
+		fmt.Fprintln(os.Stderr, "usage: make eval DATA=DIR [ONLY=whispers,search] [MODEL=DIR] [SOURCES=a,b]")
 		os.Exit(2)
 	}
 	harness.Main(func(p *harness.Program) {

@@ -12,21 +12,26 @@ import (
 	"github.com/tacit-memory/tacit/repo/repotest"
 )
 
+func mixedCards() []domain.Card {
+	random := rand.New(rand.NewPCG(5, 6))
+	var cards []domain.Card
+	for i := range 120 {
+		card := decisionSaid("c"+strconv.Itoa(i), "Fact "+strconv.Itoa(i), 1+random.IntN(9)).Recorded(march(20))
+		card.ValidFrom, card.ProjectID = march(1+random.IntN(9)), []string{"p_shop", "p_blog"}[random.IntN(2)]
+		if random.IntN(3) == 0 {
+			card.Bucket, card.Fields, card.Global = domain.Preference, domain.Fields{Who: "user"}, random.IntN(2) == 0
+		}
+		if random.IntN(4) == 0 {
+			card.SupersededBy, card.SupersededAt = "r_1", march(1+random.IntN(9))
+		}
+		cards = append(cards, card)
+	}
+	return cards
+}
+
 func TestBrowseCards_PagesGiveEachMatchingCardOnce(t *testing.T) {
 	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
-		random := rand.New(rand.NewPCG(5, 6))
-		var cards []domain.Card
-		for i := range 120 {
-			card := decisionSaid("c"+strconv.Itoa(i), "Fact "+strconv.Itoa(i), 1+random.IntN(9)).Recorded(march(20))
-			card.ValidFrom, card.ProjectID = march(1+random.IntN(9)), []string{"p_shop", "p_blog"}[random.IntN(2)]
-			if random.IntN(3) == 0 {
-				card.Bucket, card.Fields, card.Global = domain.Preference, domain.Fields{Who: "user"}, random.IntN(2) == 0
-			}
-			if random.IntN(4) == 0 {
-				card.SupersededBy, card.SupersededAt = "r_1", march(1+random.IntN(9))
-			}
-			cards = append(cards, card)
-		}
+		cards := mixedCards()
 		require.NoError(t, l.PutCards(t.Context(), cards, nil))
 
 		for _, f := range []repo.CardFilter{{}, {ProjectID: "p_shop"}, {Bucket: domain.Preference}, {AsOf: march(5)}, {ProjectID: "p_blog", Bucket: domain.Decision, AsOf: march(7)}} {

@@ -117,12 +117,12 @@ func TestDaemon_WaitingWorkStartsOnceAModelIsConfigured(t *testing.T) {
 func TestDaemon_TellsTheUserWhyItCannotStart(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
-	l.Configure("[llm]\nmodle = 'x'\n")
+	l.Configure("[llm]\nengine = 'x'\n")
 	var reply harness.Reply
 	eventually(t, "a conversation starts with a notice", func() bool {
 		reply = l.Conversation().Hook("session-start", "SessionStart", "source", "startup")
 		return reply.Notice != ""
 	})
-	require.Contains(t, reply.Notice, `line 2: there is no setting "llm.modle"`)
+	require.Contains(t, reply.Notice, `line 2: there is no setting "llm.engine"`)
 	require.Empty(t, reply.Output.Context)
 }

@@ -18,15 +18,15 @@ func (b *Briefer) addSteering(ctx context.Context, a *Answer, client agent.Clien
 	if how.Fork || a.request.Source == "resume" {
 		how.Parent = func() string { return b.parentOf(ctx, a, client) }
 	}
-	return b.steer(ctx, a, func() (steering.Steer, error) { return b.Steering.Open(ctx, a.conversation, how) })
+	return b.steer(a, func() (steering.Steer, error) { return b.Steering.Open(ctx, a.conversation, how) })
 }
 
 // addWithdrawal tells an open conversation of directives that the user has taken back.
 func (b *Briefer) addWithdrawal(ctx context.Context, a *Answer) error {
-	return b.steer(ctx, a, func() (steering.Steer, error) { return b.Steering.Update(ctx, a.conversation) })
+	return b.steer(a, func() (steering.Steer, error) { return b.Steering.Update(ctx, a.conversation) })
 }
 
-func (b *Briefer) steer(ctx context.Context, a *Answer, ask func() (steering.Steer, error)) error {
+func (b *Briefer) steer(a *Answer, ask func() (steering.Steer, error)) error {
 	c := a.conversation
 	earlier, busy := b.steered.Load(c.ID)
 	st, err := ask()

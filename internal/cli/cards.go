@@ -137,7 +137,10 @@ func (c *cli) completeCard(cmd *cobra.Command, _ []string, typed string) ([]cobr
 		return nil, cobra.ShellCompDirectiveError
 	}
 	var offers []cobra.Completion
-	for cards := range h.Ledger.ProjectCards(cmd.Context(), h.scope.ProjectID) {
+	for cards, err := range h.Ledger.ProjectCards(cmd.Context(), h.scope.ProjectID) {
+		if err != nil {
+			return nil, cobra.ShellCompDirectiveError
+		}
 		for _, card := range cards {
 			if card.Active() && strings.HasPrefix(card.ID, typed) {
 				offers = append(offers, cobra.CompletionWithDesc(card.ID, plain(card.Title)))

@@ -43,7 +43,7 @@ func TestLoad_EnvironmentOverFileOverDefaults(t *testing.T) {
 
 func TestLoad_NamesTheMistake(t *testing.T) {
 	for text, want := range map[string]string{
-		"[llm]\nmodle = 'x'":         `line 2: there is no setting "llm.modle"`,
+		"[llm]\nengine = 'x'":        `line 2: there is no setting "llm.engine"`,
 		"\n[llm]\napi_key = 'sk-123": "line 3",
 		"[worker]\nconcurrency = 0":  "worker.concurrency must be at least 1",
 	} {

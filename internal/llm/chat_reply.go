@@ -59,10 +59,11 @@ func parseReply(req Request, body []byte) (Reply, error) {
 
 // contentText reads content, a string or a list of parts, without any reasoning written into it.
 func contentText(content gjson.Result) string {
-	text := content.Str
+	parts := []string{content.Str}
 	for _, part := range content.Get(`#(type=="text")#.text`).Array() {
-		text += part.Str
+		parts = append(parts, part.Str)
 	}
+	text := strings.Join(parts, "")
 	if _, answer, found := strings.Cut(text, "</think>"); found && strings.HasPrefix(strings.TrimSpace(text), "<think>") {
 		return answer
 	}

@@ -57,7 +57,7 @@ func (e *endpoint) complete(ctx context.Context, req Request) (Reply, error) {
 	spoken := e.dialect
 	e.mu.Unlock()
 	for {
-		resp, body, err := e.post(ctx, key, req.Subject, e.body(req, spoken))
+		resp, body, err := e.post(ctx, key, req.Subject, e.body(req, spoken)) //nolint:bodyclose // post has read and closed it
 		if err != nil {
 			return Reply{}, err
 		}

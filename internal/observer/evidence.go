@@ -59,16 +59,7 @@ func passage(text string, subject recall.Terms) string {
 		return strings.TrimSpace(text)
 	}
 	parts := sentences(text)
-	held := make([][]string, len(parts))
-	holders := map[string]int{}
-	for i, part := range parts {
-		for term := range recall.TermsOf(part) {
-			if subject[term] {
-				held[i] = append(held[i], term)
-				holders[term]++
-			}
-		}
-	}
+	held, holders := termsHeld(parts, subject)
 	from, to, best := 0, 0, 0
 	for i := range parts {
 		counted, score, size := map[string]bool{}, 0, 0
@@ -91,6 +82,21 @@ func passage(text string, subject recall.Terms) string {
 		to++
 	}
 	return strings.TrimSpace(strings.Join(parts[from:to+1], ""))
+}
+
+// termsHeld returns the terms of subject in each part, and how many parts hold each.
+func termsHeld(parts []string, subject recall.Terms) ([][]string, map[string]int) {
+	held := make([][]string, len(parts))
+	holders := map[string]int{}
+	for i, part := range parts {
+		for term := range recall.TermsOf(part) {
+			if subject[term] {
+				held[i] = append(held[i], term)
+				holders[term]++
+			}
+		}
+	}
+	return held, holders
 }
 
 var sentenceEnd = lazyPattern(`[.!?]\s+|[。！？\n]\s*|\\n`)

@@ -55,17 +55,17 @@ func (t *turn) related(ctx context.Context) ([]domain.Card, error) {
 // show returns a card's line, and notes that the model has seen it.
 func (t *turn) show(card domain.Card) string {
 	t.seen[card.ID] = true
-	text := card.Title
+	parts := []string{card.Title}
 	for name, value := range card.Fields.All() {
 		if value != string(domain.RoleUser) {
-			text += "; " + name + ": " + value
+			parts = append(parts, name+": "+value)
 		}
 	}
 	note := card.Since().Format(time.DateOnly)
 	if slices.ContainsFunc(t.batch.Written, func(c domain.Card) bool { return c.ID == card.ID }) {
 		note = "already made from these events"
 	}
-	return fmt.Sprintf("card %s %s (%s): %s\n", inert(card.ID), card.Bucket, note, domain.Clip(inert(text), shownChars))
+	return fmt.Sprintf("card %s %s (%s): %s\n", inert(card.ID), card.Bucket, note, domain.Clip(inert(strings.Join(parts, "; ")), shownChars))
 }
 
 type searchArguments struct {

@@ -8,6 +8,7 @@ import (
 	"io"
 	"maps"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -61,7 +62,7 @@ func (r Reply) And(tool string, arguments any) Reply {
 	if !ok {
 		text = marshal(arguments)
 	}
-	r.Calls = append(r.Calls[:len(r.Calls):len(r.Calls)], ToolCall{tool, text})
+	r.Calls = append(slices.Clip(r.Calls), ToolCall{tool, text})
 	return r
 }
 

@@ -2,6 +2,8 @@ package repo
 
 import (
 	"context"
+	"errors"
+	"slices"
 
 	"github.com/uptrace/bun"
 
@@ -38,31 +40,44 @@ type BatchContent struct {
 // BatchContent returns what a batch holds.
 func (l *Ledger) BatchContent(ctx context.Context, b domain.Batch) (BatchContent, error) {
 	var content BatchContent
-	var before []domain.Event
-	inBatch := func(column string) *bun.SelectQuery { return batchEvents(l.db, b).Column(column) }
-	numbers := l.db.NewSelect().Table("turns").Where("conversation_id = ? AND id IN (?)", b.ConversationID, inBatch("turn_id"))
-	for _, query := range []*bun.SelectQuery{
-		l.db.NewSelect().Model(&content.Events).
-			Where("conversation_id = ? AND record BETWEEN ? AND ?", b.ConversationID, b.FirstRecord, b.LastRecord).Order("record", "seq"),
-		l.db.NewSelect().Model(&before).Where("conversation_id = ? AND record = ?", b.ConversationID, b.FirstRecord-1).Order("seq DESC").Limit(1),
-		l.db.NewSelect().Model(&content.Intents).
-			Where("conversation_id = ? AND state = ? AND event_id IN (?)", b.ConversationID, domain.IntentOpen, inBatch("id")).Order("id"),
-		l.db.NewSelect().Model(&content.Turns).Column("id", "number", "ended").
-			Where("conversation_id = ? AND number BETWEEN (?) AND (?)", b.ConversationID,
-				numbers.Clone().ColumnExpr("MIN(number) - 1"), numbers.Clone().ColumnExpr("MAX(number)")).Order("number"),
-		l.db.NewSelect().Model(&content.Written).
-			Where("id IN (SELECT card_id FROM citations WHERE conversation_id = ? AND event_id IN (?))", b.ConversationID, inBatch("id")).Order("seq"),
-		l.db.NewSelect().Model(&content.Whispered).
-			Where("id IN (SELECT card_id FROM whispers WHERE conversation_id = ? AND delivered)", b.ConversationID).Order("seq"),
+	err := l.db.NewSelect().Model(&content.Events).
+		Where("conversation_id = ? AND record BETWEEN ? AND ?", b.ConversationID, b.FirstRecord-1, b.LastRecord).Order("record", "seq").Scan(ctx)
+	for len(content.Events) > 0 && content.Events[0].Record < b.FirstRecord {
+		content.Before, content.Events = &content.Events[0], content.Events[1:]
+	}
+	if err != nil || len(content.Events) == 0 {
+		return content, wrap("load batch", err)
+	}
+	// PostgreSQL spends more on planning a query than on running it, so these are few and plain.
+	var eventIDs, turnIDs []string
+	for _, e := range content.Events {
+		eventIDs, turnIDs = append(eventIDs, e.ID), append(turnIDs, e.TurnID)
+	}
+	var related []struct{ Kind, ID string }
+	err = errors.Join(
+		l.db.NewRaw(`SELECT t.id, t.number, t.ended FROM turns AS t,
+			(SELECT MIN(number) - 1 AS first, MAX(number) AS last FROM turns WHERE conversation_id = ?0 AND id IN (?1)) AS span
+			WHERE t.conversation_id = ?0 AND t.number BETWEEN span.first AND span.last ORDER BY t.number`,
+			b.ConversationID, bun.List(slices.Compact(turnIDs))).Scan(ctx, &content.Turns),
+		l.db.NewRaw(`SELECT 'intent' AS kind, id FROM intents WHERE conversation_id = ?0 AND state = ?2 AND event_id IN (?1)
+			UNION ALL SELECT 'written', card_id FROM citations WHERE conversation_id = ?0 AND event_id IN (?1)
+			UNION ALL SELECT 'whispered', card_id FROM whispers WHERE conversation_id = ?0 AND delivered`,
+			b.ConversationID, bun.List(eventIDs), domain.IntentOpen).Scan(ctx, &related),
+	)
+	ids := map[string][]string{}
+	for _, row := range related {
+		ids[row.Kind] = append(ids[row.Kind], row.ID)
+	}
+	for kind, query := range map[string]*bun.SelectQuery{
+		"intent":    l.db.NewSelect().Model(&content.Intents).Order("id"),
+		"written":   l.db.NewSelect().Model(&content.Written).Order("seq"),
+		"whispered": l.db.NewSelect().Model(&content.Whispered).Order("seq"),
 	} {
-		if err := query.Scan(ctx); err != nil {
-			return content, wrap("load batch", err)
+		if len(ids[kind]) > 0 {
+			err = errors.Join(err, query.Where("id IN (?)", bun.List(ids[kind])).Scan(ctx))
 		}
 	}
-	if len(before) > 0 {
-		content.Before = &before[0]
-	}
-	return content, nil
+	return content, wrap("load batch", err)
 }
 
 func batchEvents(db bun.IDB, b domain.Batch) *bun.SelectQuery {

@@ -69,18 +69,21 @@ func (l *Ledger) Ring(ctx context.Context, personID string, window int) ([]domai
 	if len(jobs) == 0 {
 		return nil, nil
 	}
-	return jobs, l.write(ctx, "ring jobs", func(ctx context.Context, tx bun.Tx) error {
-		for _, job := range jobs {
-			if err := exec(updateJob(tx, job).Set("rung_at = ?", now).Exec(ctx)); err != nil {
-				return err
-			}
+	// A statement each: one that locked several jobs could deadlock with a capture, which locks them in another order.
+	for _, job := range jobs {
+		err := l.jot(ctx, "ring job", func(ctx context.Context, db bun.IDB) error {
+			return exec(updateJob(db, job).Set("rung_at = ?", now).Exec(ctx))
+		})
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
+	}
+	return jobs, nil
 }
 
 func (l *Ledger) line(personID string, queue domain.Queue, now time.Time, window int) *bun.SelectQuery {
-	return l.db.NewSelect().Table("jobs").Where("person_id = ? AND queue = ? AND due_at <= ?", personID, queue, now).
+	return l.db.NewSelect().Table("jobs").Column("kind", "subject", "person_id", "queue", "ticket", "leased_until", "rung_at").
+		Where("person_id = ? AND queue = ? AND due_at <= ?", personID, queue, now).
 		Order("due_at", "subject").Limit(int64(window))
 }
 
@@ -89,16 +92,16 @@ func unrung(now time.Time) schema.QueryWithArgs {
 }
 
 // updateJob changes a job only while it has the ticket that the caller saw.
-func updateJob(tx bun.Tx, job domain.Job) *bun.UpdateQuery {
-	return tx.NewUpdate().Table("jobs").Where("kind = ? AND subject = ? AND ticket = ?", job.Kind, job.Subject, job.Ticket)
+func updateJob(db bun.IDB, job domain.Job) *bun.UpdateQuery {
+	return db.NewUpdate().Table("jobs").Where("kind = ? AND subject = ? AND ticket = ?", job.Kind, job.Subject, job.Ticket)
 }
 
 // Claim leases a job to the caller. It reports false if the job is gone, not yet due or running elsewhere.
 func (l *Ledger) Claim(ctx context.Context, key domain.JobKey, lease time.Duration) (domain.Job, bool, error) {
 	var job domain.Job
-	err := l.write(ctx, "claim job", func(ctx context.Context, tx bun.Tx) error {
+	err := l.jot(ctx, "claim job", func(ctx context.Context, db bun.IDB) error {
 		now := l.now()
-		return tx.NewUpdate().Table("jobs").
+		return db.NewUpdate().Table("jobs").
 			Set("ticket = ?, leased_until = ?, again = FALSE", rand.Int64(), now.Add(lease)).
 			Where("kind = ? AND subject = ? AND due_at <= ? AND leased_until < ?", key.Kind, key.Subject, now, now).
 			Returning("*").Scan(ctx, &job)
@@ -111,8 +114,8 @@ func (l *Ledger) Claim(ctx context.Context, key domain.JobKey, lease time.Durati
 
 // Extend renews a claimed job's lease, or with no time gives it up. It reports false if the job was lost to another worker.
 func (l *Ledger) Extend(ctx context.Context, job domain.Job, lease time.Duration) (kept bool, err error) {
-	err = l.write(ctx, "extend lease", func(ctx context.Context, tx bun.Tx) error {
-		kept, err = changed(updateJob(tx, job).Set("leased_until = ?, rung_at = ?", l.now().Add(lease), time.Time{}).Exec(ctx))
+	err = l.jot(ctx, "extend lease", func(ctx context.Context, db bun.IDB) error {
+		kept, err = changed(updateJob(db, job).Set("leased_until = ?, rung_at = ?", l.now().Add(lease), time.Time{}).Exec(ctx))
 		return err
 	})
 	return kept, err
@@ -121,15 +124,23 @@ func (l *Ledger) Extend(ctx context.Context, job domain.Job, lease time.Duration
 // Finish records how a claimed job's run ended, and returns the job as it now stands.
 // A job that has settled, or was lost to another worker, comes back without a reason.
 func (l *Ledger) Finish(ctx context.Context, claimed domain.Job, result error) (domain.Job, error) {
-	var job domain.Job
+	mine := bun.SafeQuery("kind = ? AND subject = ? AND ticket = ?", claimed.Kind, claimed.Subject, claimed.Ticket)
+	job, settled := claimed.After(result, l.now())
+	if settled { // the usual end takes one statement, unless something has happened to the job meanwhile
+		err := l.jot(ctx, "finish job", func(ctx context.Context, db bun.IDB) (err error) {
+			settled, err = changed(db.NewDelete().Table("jobs").Where("? AND NOT again AND hurry = ?", mine, claimed.Hurry).Exec(ctx))
+			return err
+		})
+		if err != nil || settled {
+			return job, err
+		}
+	}
 	err := l.write(ctx, "finish job", func(ctx context.Context, tx bun.Tx) error {
-		mine := bun.SafeQuery("kind = ? AND subject = ? AND ticket = ?", claimed.Kind, claimed.Subject, claimed.Ticket)
 		if err := forUpdate(tx.NewSelect().Model(&job).Where("?", mine)).Scan(ctx); err != nil {
 			return err
 		}
 		// The user may have asked for haste after this run had decided to put the work off.
 		job.Again = job.Again || job.Hurry && !claimed.Hurry
-		var settled bool
 		if job, settled = job.After(result, l.now()); settled {
 			return exec(tx.NewDelete().Table("jobs").Where("?", mine).Exec(ctx))
 		}

@@ -25,7 +25,8 @@ import (
 
 const (
 	sqliteConns   = 6
-	postgresConns = 16
+	postgresConns = 8
+	casualConns   = 4
 )
 
 // Ledger is the one source of truth. It is safe for concurrent use, also by several processes.
@@ -33,6 +34,8 @@ type Ledger struct {
 	db *bun.DB
 	// writer lines up this process's SQLite transactions, which would otherwise poll for the file's lock.
 	writer chan struct{}
+	// casual is PostgreSQL without a wait for the disk at each commit; see jot.
+	casual *bun.DB
 	// Now is the ledger's clock. Tests replace it.
 	Now func() time.Time
 }
@@ -68,13 +71,25 @@ func OpenPostgres(ctx context.Context, address string) (*Ledger, error) {
 		return nil, errors.New("open ledger: the database URL is malformed") // the cause would show its password
 	}
 	query := parsed.Query()
-	query.Set("timezone", "UTC")
-	parsed.RawQuery = query.Encode()
-	connector, err := pgdriver.NewDriver().OpenConnector(parsed.String())
-	if err != nil {
-		return nil, fmt.Errorf("open ledger: %w", err)
+	with := func(setting, value string) (*bun.DB, error) {
+		query.Set(setting, value)
+		parsed.RawQuery = query.Encode()
+		connector, err := pgdriver.NewDriver().OpenConnector(parsed.String())
+		if err != nil {
+			return nil, fmt.Errorf("open ledger: %w", err)
+		}
+		return bun.NewDB(sql.OpenDB(connector), pgdialect.New()), nil
 	}
-	return open(ctx, &Ledger{db: bun.NewDB(sql.OpenDB(connector), pgdialect.New())}, postgresConns)
+	l := &Ledger{}
+	if l.db, err = with("timezone", "UTC"); err != nil {
+		return nil, err
+	}
+	if l.casual, err = with("synchronous_commit", "off"); err != nil {
+		return nil, err
+	}
+	l.casual.SetMaxOpenConns(casualConns)
+	l.casual.SetMaxIdleConns(casualConns)
+	return open(ctx, l, postgresConns)
 }
 
 func open(ctx context.Context, l *Ledger, conns int) (*Ledger, error) {
@@ -88,7 +103,12 @@ func open(ctx context.Context, l *Ledger, conns int) (*Ledger, error) {
 }
 
 // Close releases the ledger's connections.
-func (l *Ledger) Close() error { return l.db.Close() }
+func (l *Ledger) Close() error {
+	if l.casual != nil {
+		return errors.Join(l.casual.Close(), l.db.Close())
+	}
+	return l.db.Close()
+}
 
 // Ping reports whether the database answers.
 func (l *Ledger) Ping(ctx context.Context) error { return l.db.PingContext(ctx) }
@@ -96,7 +116,7 @@ func (l *Ledger) Ping(ctx context.Context) error { return l.db.PingContext(ctx) 
 // now is the clock at the precision that both databases keep.
 func (l *Ledger) now() time.Time { return l.Now().UTC().Truncate(time.Microsecond) }
 
-// write runs change in a transaction and names op in its error. Every write goes through it.
+// write runs change in a transaction and names op in its error. Every write goes through it or jot.
 // On SQLite writers take turns; on PostgreSQL change must lock what it reads (see forUpdate).
 func (l *Ledger) write(ctx context.Context, op string, change func(context.Context, bun.Tx) error) error {
 	if l.writer != nil {
@@ -108,6 +128,15 @@ func (l *Ledger) write(ctx context.Context, op string, change func(context.Conte
 		}
 	}
 	return wrap(op, l.db.RunInTx(ctx, nil, change))
+}
+
+// jot is write for one statement of bookkeeping that a crash of the database may undo, since
+// a job may always run again. On PostgreSQL it is one round trip and does not wait for the disk.
+func (l *Ledger) jot(ctx context.Context, op string, change func(context.Context, bun.IDB) error) error {
+	if l.casual != nil {
+		return wrap(op, change(ctx, l.casual))
+	}
+	return l.write(ctx, op, func(ctx context.Context, tx bun.Tx) error { return change(ctx, tx) })
 }
 
 // forUpdate locks the selected rows until the transaction ends. SQLite has locked the whole file already.

@@ -82,8 +82,8 @@ func spending(db bun.IDB, since time.Time) *bun.SelectQuery {
 
 // FinishRun records how a model call ended.
 func (l *Ledger) FinishRun(ctx context.Context, run domain.Run) error {
-	return l.write(ctx, "finish run", func(ctx context.Context, tx bun.Tx) error {
-		return exec(tx.NewUpdate().Model(newRunRow(run)).ExcludeColumn("started_at").Where("id = ?", run.ID).Exec(ctx))
+	return l.jot(ctx, "finish run", func(ctx context.Context, db bun.IDB) error { // if it is undone, the estimate stands
+		return exec(db.NewUpdate().Model(newRunRow(run)).ExcludeColumn("started_at").Where("id = ?", run.ID).Exec(ctx))
 	})
 }
 

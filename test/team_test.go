@@ -243,7 +243,8 @@ func TestTeam_WhatIsPersonalReachesNobodyElse(t *testing.T) {
 	ada.Run("directives", "off", pooled().ID)
 	require.NotContains(t, ada.Conversation().Start("startup"), directive)
 	ada.Run("team", "sync")
-	require.True(t, pooled().Off)
+	require.Equal(t, domain.DirectiveOff, pooled().State)
+	ada.Run("directives", "receipt", pooled().ID)
 }
 
 func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
@@ -282,7 +283,7 @@ func TestTeam_ComposeFileIsValidAndHasNoDefaultPassword(t *testing.T) {
 	compose := harness.Need(t, "docker-compose")
 	settings := []string{"POSTGRES_PASSWORD=a", "REDIS_PASSWORD=b", "GRAFANA_PASSWORD=c", "TACIT_TLS_DIR=/srv/tls"}
 	config := func(env []string) (string, error) {
-		cmd := exec.Command(compose, "--env-file", os.DevNull, "-f", filepath.Join(harness.Root(), "deploy", "compose.yaml"), "config")
+		cmd := exec.Command(compose, "--env-file", filepath.Join(harness.Root(), "deploy", ".env.example"), "-f", filepath.Join(harness.Root(), "deploy", "compose.yaml"), "config")
 		cmd.Env = slices.Concat(env, []string{"HOME=" + t.TempDir(), "PATH=/usr/bin:/bin"})
 		out, err := cmd.CombinedOutput()
 		return string(out), err

@@ -46,7 +46,9 @@ func (b *bench) hooks() {
 }
 
 func (b *bench) pullModel(l *harness.Laptop) {
-	l.Run("model", "pull", b.model)
+	folder, err := filepath.Abs(b.model)
+	require.NoError(b, err)
+	l.Run("model", "pull", folder)
 	l.Run("search", "ready")
 }
 

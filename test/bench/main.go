@@ -46,7 +46,7 @@ func main() {
 	b := &bench{}
 	only := flag.String("only", "", "run these sections, separated by commas")
 	flag.StringVar(&b.data, "data", "", "a folder of real transcripts to ingest")
-	flag.StringVar(&b.model, "model", "", "a folder with an embedding model, or 'pull' to download the default")
+	flag.StringVar(&b.model, "model", "", "a folder with the embedding model")
 	flag.Parse()
 	harness.Main(func(p *harness.Program) {
 		b.Program, b.corpus = p, loadCorpus(p)

@@ -61,7 +61,8 @@ func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) e
 	// What was printed must be recorded even if the daemon is leaving.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), recordLimit)
 	defer cancel()
-	if err := d.briefer.Done(ctx, answer, printed); err != nil {
+	// At a prompt the transcript has nothing urgent yet, so reading it is left to the sweep.
+	if err := d.briefer.Done(ctx, answer, printed); err != nil || request.Kind != hook.Stop {
 		return err
 	}
 	return d.bell.Ring(d.ctx, domain.Self)

@@ -44,6 +44,30 @@ func TestCard_Twin(t *testing.T) {
 	}
 }
 
+func TestCard_TwinTellsSignsAndFlagsApart(t *testing.T) {
+	for a, b := range map[string]string{"set -18": "set 18", "wait 1.5 s": "wait 1-5 s", "skip *.log": "skip .log", "grep -f": "grep -F"} {
+		require.False(t, domain.Card{Title: a}.Twin(domain.Card{Title: b}), a)
+	}
+}
+
+func TestCard_AGlobalCardTakesOnlyItsOwnSentence(t *testing.T) {
+	card := domain.Card{Bucket: domain.Preference, Title: "Prefers small commits", Global: true}
+	filing, err := card.Reinforce([]domain.Quote{{Role: domain.RoleUser, Text: "The layoffs are in cuts.csv. As always I prefer small commits."}})
+	require.NoError(t, err)
+	require.Equal(t, "As always I prefer small commits.", filing.Card.Quotes[0].Text)
+}
+
+func TestTraces_AreFoundInAnyCaseAndEscaping(t *testing.T) {
+	traces := domain.Card{Title: `Überweisung "sofort" <b>`}.Traces()
+	require.Equal(t, "before\nafter", traces.Cut("before\n"+`{"text":"überweisung \\\"SOFORT\\\" \u003cb\u003e"}`+"\nafter"))
+}
+
+func TestEvent_ShortenedKeepsALateRequestToRemember(t *testing.T) {
+	e := domain.Event{Role: domain.RoleUser, Text: strings.Repeat("log line\n", 3000) + "remember that it fails at night"}.Shortened()
+	require.Equal(t, domain.MaxEventChars, utf8.RuneCountInString(e.Text))
+	require.Len(t, domain.Intents(e), 1)
+}
+
 func TestIntents(t *testing.T) {
 	for text, want := range map[string]string{
 		"Remember that we use pnpm":                 "we use pnpm",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // Outcome is what became of a proposed card.
@@ -31,13 +32,13 @@ type Filing struct {
 	Card    Card    `json:"card"`
 }
 
-// Recorded returns c as a first version that Tacit learned at now.
+// Recorded returns c as a first version that Tacit learned at now. A day in its fields is one of now's zone.
 func (c Card) Recorded(now time.Time) Card {
 	c.Title = Clip(OneLine(c.Title), MaxTitleChars)
-	c.Version, c.RecordedAt = 1, now
+	c.Version, c.RecordedAt = 1, now.UTC()
 	if c.ValidFrom.IsZero() {
-		stated, _ := time.Parse(time.DateOnly, c.Fields.ValidFrom)
-		c.ValidFrom = cmp.Or(stated, c.Since())
+		stated, _ := time.ParseInLocation(time.DateOnly, c.Fields.ValidFrom, now.Location())
+		c.ValidFrom = cmp.Or(stated.UTC(), c.Since())
 	}
 	return c
 }
@@ -67,7 +68,24 @@ func (c Card) details() []string {
 	for _, value := range c.Fields.All() {
 		text = append(text, value)
 	}
-	return strings.Fields(Normalise(strings.Join(text, " ")))
+	return exactWords(strings.Join(text, " "))
+}
+
+// exactWords drops only the punctuation of sentences, and keeps the case of flags: -18, 1.5, *.log and -F mean what they say.
+func exactWords(text string) []string {
+	var words []string
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+		return unicode.IsSpace(r) || r > unicode.MaxASCII && unicode.IsPunct(r) && r != '’'
+	}) {
+		word = strings.TrimRight(strings.TrimLeft(word, "(\"'`"), ".,;:!?)\"'`")
+		if !strings.HasPrefix(word, "-") {
+			word = strings.ToLower(word)
+		}
+		if word != "" {
+			words = append(words, word)
+		}
+	}
+	return words
 }
 
 func without(words, others []string) []string {
@@ -79,8 +97,8 @@ func without(words, others []string) []string {
 }
 
 func negates(word string) bool {
-	// Normalise splits "don't" into "don" and "t".
-	return slices.Contains([]string{"no", "not", "t", "never", "without", "except"}, word) || strings.ContainsAny(word, "不别没")
+	return slices.Contains([]string{"no", "not", "cannot", "never", "without", "except"}, word) ||
+		strings.HasSuffix(word, "n't") || strings.HasSuffix(word, "n’t") || strings.ContainsAny(word, "不别没")
 }
 
 func (c Card) quotes(q Quote) bool {
@@ -102,24 +120,43 @@ func (c Card) Reinforce(quotes []Quote) (Filing, error) {
 	if len(fresh) == 0 {
 		return Filing{Duplicate, c}, nil
 	}
+	if c.Global { // the rest of a message belongs to the project that it was said in
+		for i, q := range fresh {
+			fresh[i].Text = c.gist(q.Text)
+		}
+	}
 	c.Quotes = slices.Concat(c.Quotes, fresh)
 	c.Reinforced++
 	return Filing{Reinforced, c}, nil
 }
 
-// Supersede returns old and next as two versions of one fact. If next was said before old,
-// as happens when history is read late, next is filed as the earlier version and old stays active.
-// Its error is a *RejectionError.
-func Supersede(old, next Card) (Card, Card, error) {
-	if err := CheckReplace(old, next); err != nil {
-		return old, next, err
+// SaidBefore reports whether c is older news than other, as history that is read late may be.
+func (c Card) SaidBefore(other Card) bool { return c.lastSaid().Before(other.lastSaid()) }
+
+// Splice puts late among the earlier versions of head, by when each was said, and returns it and the versions that change.
+func Splice(versions []Card, head, late Card) (Card, []Card) {
+	before := func(c Card) (Card, bool) {
+		i := slices.IndexFunc(versions, func(v Card) bool { return v.ID == c.Supersedes && v.Version < c.Version })
+		if i < 0 {
+			return Card{}, false
+		}
+		return versions[i], true
 	}
-	if next.lastSaid().Before(old.lastSaid()) {
-		next.Supersedes, next.Version = "", max(old.Version-1, 1)
-		return old, next.replacedBy(old), nil
+	later := []Card{head}
+	earlier, found := before(head)
+	for ; found && late.SaidBefore(earlier); earlier, found = before(earlier) {
+		later = append(later, earlier)
 	}
-	old, next = Replace(old, next)
-	return old, next, nil
+	next := &later[len(later)-1]
+	late.Supersedes, late.Version, next.Supersedes = next.Supersedes, next.Version, late.ID
+	late = late.replacedBy(*next)
+	for i := range later {
+		later[i].Version++
+	}
+	if found {
+		later = append(later, earlier.replacedBy(late))
+	}
+	return late, later
 }
 
 // CheckReplace applies the rules that bind whoever replaces old by next. Its error is a *RejectionError.

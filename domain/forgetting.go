@@ -12,6 +12,8 @@ type Forgetting struct {
 	Conversations int `json:"conversations"`
 	// StillQuotedBy names the other cards that rest on the very same words.
 	StillQuotedBy []string `json:"still_quoted_by,omitempty"`
+	// StillHeldBy names the conversations, forks or parents, under which some of the same turns are stored.
+	StillHeldBy []string `json:"still_held_by,omitempty"`
 }
 
 // Shorter words than these are too common to erase wherever they stand; longer ones are known by their start.
@@ -20,18 +22,42 @@ const (
 	longestTrace  = 120
 )
 
-// Traces returns the phrases by which copies of c's words can be found elsewhere, as when an agent repeated them.
-func (c Card) Traces() []string {
-	traces := []string{c.Title}
+// Traces are the phrases, in lower case, by which copies of a card's words are found, as when an agent repeated them.
+type Traces []string
+
+// Traces returns those of c.
+func (c Card) Traces() Traces {
+	phrases := []string{c.Title}
 	for _, q := range c.Quotes {
 		line, _, _ := strings.Cut(Fact(q.Text), "\n")
-		traces = append(traces, line)
+		phrases = append(phrases, line)
 	}
-	for i, trace := range traces {
-		traces[i] = strings.TrimRight(Cut(trace, longestTrace), ".!?…。 ")
+	var traces Traces
+	for _, phrase := range phrases {
+		if trace := unescapedLower(strings.TrimRight(Cut(phrase, longestTrace), ".!?…。 ")); len(trace) >= shortestTrace && !slices.Contains(traces, trace) {
+			traces = append(traces, trace)
+		}
 	}
-	slices.Sort(traces)
-	return slices.DeleteFunc(slices.Compact(traces), func(trace string) bool { return len(trace) < shortestTrace })
+	return traces
+}
+
+// unescapedLower drops letter case, and the escapes that text gains in a tool's arguments.
+func unescapedLower(text string) string {
+	if strings.Contains(text, `\`) {
+		text = strings.NewReplacer(`\u003c`, "<", `\u003e`, ">", `\u0026`, "&", `\`, "").Replace(text)
+	}
+	return strings.ToLower(text)
+}
+
+// In reports whether text holds one of the traces.
+func (ts Traces) In(text string) bool {
+	text = unescapedLower(text)
+	return slices.ContainsFunc(ts, func(trace string) bool { return strings.Contains(text, trace) })
+}
+
+// Cut returns text without the lines that hold a trace.
+func (ts Traces) Cut(text string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), ts.In), "")
 }
 
 var sentencePattern = lazyPattern(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
@@ -66,8 +92,16 @@ func (c Card) Apart(forgotten Card) (Card, bool) {
 }
 
 func sharedWords(text string, words []string) int {
-	own := strings.Fields(Normalise(text))
+	own := exactWords(text)
 	return len(own) - len(without(own, words))
+}
+
+// gist returns the sentence of text that says most of c.
+func (c Card) gist(text string) string {
+	words := c.details()
+	return strings.TrimSpace(slices.MaxFunc(sentencePattern().FindAllString(text, -1), func(a, b string) int {
+		return sharedWords(a, words) - sharedWords(b, words)
+	}))
 }
 
 // Unsaid returns the versions of one fact as they would be had a conversation never happened:

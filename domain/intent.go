@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 )
 
 // IntentState says how far an intent has got.
@@ -61,6 +62,22 @@ func Intents(e Event) []Intent {
 		}
 	}
 	return intents
+}
+
+// Shortened returns e within MaxEventChars. Requests to remember are kept, wherever in a long message they stood.
+func (e Event) Shortened() Event {
+	if len(Cut(e.Text, MaxEventChars)) == len(e.Text) {
+		return e
+	}
+	var kept strings.Builder
+	for _, intent := range Intents(e) {
+		if !strings.Contains(Cut(e.Text, MaxEventChars/2), intent.Text) {
+			kept.WriteString("\n" + intent.Text)
+		}
+	}
+	late := Cut(kept.String(), MaxEventChars/2)
+	e.Text = Cut(e.Text, MaxEventChars-utf8.RuneCountInString(late)) + late
+	return e
 }
 
 func paragraph(text string) string {

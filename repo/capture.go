@@ -150,6 +150,9 @@ func putTurns(ctx context.Context, tx bun.Tx, c *domain.Conversation, digests []
 		if err != nil {
 			return false, err
 		}
+		if err := insertNew(ctx, tx, forksOf(*c, stored)); err != nil {
+			return false, err
+		}
 		var dirty []domain.Turn
 		for _, digest := range page {
 			turn, known := stored[digest.ID]
@@ -175,6 +178,19 @@ func putTurns(ctx context.Context, tx bun.Tx, c *domain.Conversation, digests []
 		}
 	}
 	return anyChanged, nil
+}
+
+type fork struct{ ConversationID, OtherID string }
+
+// forksOf names the other conversations under which turns that c holds are stored.
+func forksOf(c domain.Conversation, stored map[string]domain.Turn) []fork {
+	var forks []fork
+	for _, turn := range stored {
+		if f := (fork{c.ID, turn.ConversationID}); f.OtherID != c.ID && !slices.Contains(forks, f) {
+			forks = append(forks, f)
+		}
+	}
+	return forks
 }
 
 func turnsByID(ctx context.Context, tx bun.Tx, digests []domain.Digest) (map[string]domain.Turn, error) {

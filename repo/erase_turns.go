@@ -21,7 +21,7 @@ func eraseTurns(ctx context.Context, tx bun.Tx, ids *bun.SelectQuery) error {
 		"DELETE FROM problems WHERE turn_id IN (?)",
 		"DELETE FROM reports WHERE turn_id IN (?)",
 		"DELETE FROM enrichments WHERE conversation_id IN (SELECT conversation_id FROM turns WHERE id IN (?))",
-		"UPDATE rewrites SET draft = '', improved = '', explanation = '' WHERE turn_id IN (?)",
+		blankRewrites + " WHERE turn_id IN (?)",
 		blankTurns,
 	} {
 		if err := exec(tx.NewRaw(statement, ids).Exec(ctx)); err != nil {

@@ -27,7 +27,7 @@ func (l *Ledger) AddCard(ctx context.Context, card domain.Card) (filing domain.F
 }
 
 func (l *Ledger) addCard(ctx context.Context, tx bun.Tx, card domain.Card) (domain.Filing, error) {
-	card = card.Recorded(l.now())
+	card = card.Recorded(l.now().Local())
 	if err := card.Validate(); err != nil {
 		return domain.Filing{}, err
 	}
@@ -61,17 +61,27 @@ func (l *Ledger) supersede(ctx context.Context, tx bun.Tx, card domain.Card) (do
 	if err != nil {
 		return domain.Filing{}, err
 	}
-	if old.PersonID != card.PersonID && domain.CheckReplace(old, card) == nil { // both stand until a member has looked
-		card.Supersedes = ""
-		return domain.Filing{Outcome: domain.Accepted, Card: card},
-			errors.Join(saveCards(ctx, tx, card), l.suggest(ctx, tx, domain.Contest(card.Scope(), old, card)))
-	}
-	if old, card, err = domain.Supersede(old, card); err != nil {
+	if err := domain.CheckReplace(old, card); err != nil {
 		return domain.Filing{}, err
 	}
-	if old.Active() {
-		return domain.Filing{Outcome: domain.Accepted, Card: card}, saveCards(ctx, tx, card)
+	beside := func(review domain.Review) (domain.Filing, error) { // both stand until someone has looked
+		card.Supersedes = ""
+		return domain.Filing{Outcome: domain.Accepted, Card: card}, errors.Join(saveCards(ctx, tx, card), l.suggest(ctx, tx, review))
 	}
+	switch {
+	case old.PersonID != card.PersonID:
+		return beside(domain.Contest(card.Scope(), old, card))
+	case old.Global && !card.Global: // only the user carries one project's words into all the others
+		return beside(domain.NewReview(card.Scope(), domain.Supersedes, []string{card.ID, old.ID}, "It would apply in every project."))
+	case card.SaidBefore(old):
+		versions, err := history(ctx, tx, old.ID)
+		if err != nil {
+			return domain.Filing{}, err
+		}
+		card, versions = domain.Splice(versions, old, card)
+		return domain.Filing{Outcome: domain.Accepted, Card: card}, saveCards(ctx, tx, append(versions, card)...)
+	}
+	old, card = domain.Replace(old, card)
 	return domain.Filing{Outcome: domain.Superseded, Card: card}, saveCards(ctx, tx, old, card)
 }
 

@@ -98,7 +98,9 @@ func TestAddCard_Versions(t *testing.T) {
 			require.NoError(t, err)
 			require.Equal(t, []string{"npm", "yarn", "pnpm"}, domain.CardIDs(versions))
 			require.True(t, versions[0].StoodAt(march(5)))
-			require.False(t, versions[0].StoodAt(march(21)))
+			require.False(t, versions[0].StoodAt(march(15)))
+			require.True(t, versions[1].StoodAt(march(15)))
+			require.Equal(t, []int{1, 2, 3}, []int{versions[0].Version, versions[1].Version, versions[2].Version})
 			require.False(t, versions[2].StoodAt(march(5)))
 			require.True(t, versions[2].Active())
 		}
@@ -115,6 +117,19 @@ func TestAddCard_Versions(t *testing.T) {
 		preference.Bucket, preference.Fields = domain.Preference, domain.Fields{Who: "user"}
 		_, err = l.AddCard(t.Context(), preference)
 		requireRejection(t, domain.SupersedeOtherBucket, err)
+	})
+}
+
+func TestAddCard_OnlyTheUserReplacesAGlobalCard(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		everywhere, here := decisionSaid("tabs", "Tabs", 1), decisionSaid("spaces", "Spaces in this repository", 2)
+		everywhere.Bucket, everywhere.Fields, everywhere.Global = domain.Preference, domain.Fields{Who: "user"}, true
+		here.Bucket, here.Fields, here.Supersedes = everywhere.Bucket, everywhere.Fields, "tabs"
+		mustFile(t, l, everywhere, domain.Accepted)
+		require.False(t, mustFile(t, l, here, domain.Accepted).Global)
+		pending, err := l.PendingReviews(t.Context(), shop.ProjectID)
+		require.NoError(t, err)
+		require.Equal(t, []string{"spaces", "tabs"}, pending[0].Cards)
 	})
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/uptrace/bun"
 
@@ -151,30 +150,6 @@ func eraseQuoted(ctx context.Context, tx bun.Tx, card domain.Card) error {
 		}
 		if err := eraseTurnsAndReplies(ctx, tx, turnIDs); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// eraseTraces erases the events and digests, of any conversation that could see a card, that repeat its words.
-func eraseTraces(ctx context.Context, tx bun.Tx, card domain.Card) error {
-	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE (project_id = ? OR ?) AND (person_id = ? OR NOT ?))",
-		card.ProjectID, card.Global, card.PersonID, card.Bucket.Personal())
-	for _, trace := range card.Traces() {
-		like := bun.SafeQuery("LIKE LOWER(?) ESCAPE '!'", "%"+strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(trace)+"%")
-		var turnIDs []string
-		err := tx.NewRaw(`SELECT id FROM turns WHERE ? AND NOT erased AND LOWER(prompt || final_answer ||
-			COALESCE(calls, '') || COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '')) ?`, reach, like).Scan(ctx, &turnIDs)
-		if err != nil {
-			return err
-		}
-		if err := eraseTurnsAndReplies(ctx, tx, turnIDs); err != nil {
-			return err
-		}
-		for _, table := range []string{"events", "intents"} {
-			if err := exec(tx.NewDelete().Table(table).Where("? AND LOWER(text) ?", reach, like).Exec(ctx)); err != nil {
-				return err
-			}
 		}
 	}
 	return nil

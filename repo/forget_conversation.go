@@ -15,6 +15,10 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 	if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", id)).Scan(ctx); err != nil {
 		return result, err
 	}
+	err := tx.NewRaw("SELECT other_id FROM forks WHERE conversation_id = ? AND other_id IN (SELECT id FROM conversations)", id).Scan(ctx, &result.StillHeldBy)
+	if err != nil {
+		return result, err
+	}
 	var cardIDs []string
 	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", id).Scan(ctx, &cardIDs); err != nil {
 		return result, err
@@ -58,7 +62,7 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"events", "turns", "citations", "intents", "whispers", "batches", "enrichments", "given", "sections", "uploads"} {
+	for _, table := range []string{"events", "turns", "citations", "intents", "whispers", "batches", "enrichments", "given", "sections", "uploads", "forks"} {
 		if err := exec(tx.NewDelete().Table(table).Where("conversation_id = ?", c.ID).Exec(ctx)); err != nil {
 			return err
 		}
@@ -71,7 +75,7 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 
 func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (result domain.Forgetting, err error) {
 	var cards []domain.Card
-	if err := tx.NewSelect().Model(&cards).Column("id", "project_id").Where("project_id = ?", id).Scan(ctx); err != nil {
+	if err := tx.NewSelect().Model(&cards).Column("id", "project_id").Where("project_id = ? AND NOT global", id).Scan(ctx); err != nil {
 		return result, err
 	}
 	if err := deleteCards(ctx, tx, cards); err != nil {
@@ -82,7 +86,7 @@ func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (resul
 		return result, err
 	}
 	result = domain.Forgetting{Cards: len(cards), Conversations: len(conversationIDs)}
-	for _, conversationID := range conversationIDs { // a global card of another project may quote them
+	for _, conversationID := range conversationIDs { // a global card may quote them
 		more, err := l.forgetConversation(ctx, tx, conversationID)
 		if err != nil {
 			return result, err
@@ -92,5 +96,6 @@ func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (resul
 	if err := exec(tx.NewDelete().Table("directives").Where("substr(workspace_id, 1, ?) = ?", len(id), id).Exec(ctx)); err != nil {
 		return result, err
 	}
-	return result, errors.Join(l.hidePast(ctx, tx, id), leaveNote(ctx, tx, noteWithdrawal, id, id))
+	// A draft that followed no turn cannot be told to be another project's.
+	return result, errors.Join(execAll(ctx, tx, "", blankRewrites+" WHERE turn_id = ?0"), l.hidePast(ctx, tx, id), leaveNote(ctx, tx, noteWithdrawal, id, id))
 }

@@ -3,6 +3,7 @@ package repo
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path"
 	"path/filepath"
 	"slices"
@@ -131,7 +132,7 @@ func (l *Ledger) MergeProjects(ctx context.Context, from, into string) error {
 		if _, err := tick(ctx, tx, 0); err != nil {
 			return err
 		}
-		if err := mergeShares(ctx, tx, from, into); err != nil {
+		if err := errors.Join(mergeShares(ctx, tx, from, into), mergePauses(ctx, tx, from, into)); err != nil {
 			return err
 		}
 		var cards []domain.Card

@@ -93,6 +93,38 @@ func TestPause_WhatHappensMeanwhileIsNeverRead(t *testing.T) {
 	require.Len(t, harness.JSON[domain.Card](other, "search", "counts"), 1)
 }
 
+func TestPauseAndForget_OutlastAMerge(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	old := l.In(l.Repository("old", "git@example.com:acme/old.git"))
+	l.Conversation().User("remember that the other past counts")
+	old.Conversation().User("remember that the mascot was a quokkazebra")
+	old.Run("remember", "--global", "I prefer tabs")
+	old.Run("forget", "--project", "--yes")
+	old.Run("pause", "--project")
+	l.Run("project", "merge", "../old", "--yes")
+	old.Conversation().Turn("remember that the mascot is a quokkazebra", "Noted.")
+	require.Contains(t, old.Run("resume"), "capturing everywhere")
+	l.Run("ingest", "--yes")
+	require.Empty(t, l.FilesHolding("quokkazebra"))
+	require.Contains(t, l.Run("export"), "the other past counts")
+	require.Contains(t, l.Run("export"), "I prefer tabs")
+}
+
+func TestPause_AResumedConversationKeepsItsPast(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	c := l.Conversation()
+	c.User("remember that the past counts")
+	c.Assistant("Noted.")
+	l.Run("pause")
+	c.Start("resume")
+	c.Turn("remember that the mascot is a quokkazebra", "Noted.")
+	l.Run("resume")
+	requireGoneForGood(t, c, "quokkazebra")
+	require.Contains(t, l.Run("export"), "the past counts")
+}
+
 func TestNeverRead_LeavesAFolderAlone(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

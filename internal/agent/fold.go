@@ -83,7 +83,8 @@ func (f *Fold) emit(event domain.Event, name string, text *block) {
 		return
 	}
 	event.ID = f.newID("e", string(event.Kind)+name, text.raw)
-	event.Text = domain.Cut(text.clean(f.reader), domain.MaxEventChars)
+	event.Text = text.clean(f.reader)
+	event = event.Shortened()
 	if event.Text == "" && event.Kind != domain.EventToolCall {
 		return
 	}

@@ -73,6 +73,9 @@ func (b *Briefer) addEnrichment(ctx context.Context, a *Answer) {
 	if wait == 0 || agent.IsCommand(a.hook.Prompt) {
 		return
 	}
+	if paused, err := b.Ledger.Paused(ctx, a.conversation); paused || err != nil {
+		return
+	}
 	a.warn(wait)
 	note, err := b.Steering.Enrich(ctx, a.conversation, a.hook.Prompt)
 	if err != nil || note.Note == "" || len(note.Framed()) > a.room() {

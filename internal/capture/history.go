@@ -25,7 +25,7 @@ type Survey struct {
 	Transcripts int   `json:"transcripts"`
 	New         int   `json:"new"`
 	NewBytes    int64 `json:"new_bytes"`
-	// Skipped counts the JSON files that are no transcript of a known client.
+	// Skipped counts the JSON files that are no transcript of a known client, or of a folder that is never read.
 	Skipped int `json:"skipped"`
 }
 
@@ -59,12 +59,25 @@ func (s Service) Survey(ctx context.Context, paths []string) (Survey, error) {
 		} else if err != nil {
 			return survey, err
 		}
+		if s.startsOffLimits(client, f.path) {
+			survey.Skipped++
+			continue
+		}
 		survey.Transcripts++
 		survey.New++
 		survey.NewBytes += f.size
 		survey.Unread = append(survey.Unread, domain.Transcript{ID: domain.TranscriptID(f.path), Client: client.Name(), Path: f.path})
 	}
 	return survey, nil
+}
+
+func (s Service) startsOffLimits(client agent.Client, path string) bool {
+	if len(s.NeverRead) > 0 {
+		for chunk := range s.Reader.Read(client, path, "") { //nolint:errcheck // the reading itself reports it
+			return s.OffLimits(chunk.Session.Folder)
+		}
+	}
+	return false
 }
 
 func candidates(paths []string) ([]file, error) {

@@ -20,6 +20,8 @@ import (
 	"github.com/tacit-memory/tacit/repo"
 )
 
+var errOffLimits = errors.New("the conversation is in a folder that is never read")
+
 // Service reads transcripts, on the machine that has them.
 type Service struct {
 	Ledger    *repo.Ledger
@@ -47,7 +49,7 @@ func (s Service) Read(ctx context.Context, job domain.Job) error {
 		return nil
 	}
 	switch err := s.readChunks(ctx, client, t); {
-	case errors.Is(err, fs.ErrNotExist):
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errOffLimits):
 		return nil
 	case errors.Is(err, fs.ErrPermission):
 		return &domain.HoldError{Reason: domain.Unreadable, Cause: err}
@@ -65,7 +67,7 @@ func (s Service) readChunks(ctx context.Context, client agent.Client, t domain.T
 			return fmt.Errorf("read transcript: %w", err)
 		}
 		if s.OffLimits(chunk.Session.Folder) || s.OffLimits(t.Folder) {
-			return nil
+			return errOffLimits
 		}
 		capture, err := s.captureOf(ctx, t, chunk)
 		if err != nil {

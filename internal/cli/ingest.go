@@ -31,7 +31,7 @@ func (e estimate) String() string {
 		text += fmt.Sprintf(", or $%.2f", e.Cost)
 	}
 	if text += ", outside the daily budget."; e.Skipped > 0 {
-		text += fmt.Sprintf(" Skipped %s of no known client.", count(e.Skipped, "file"))
+		text += fmt.Sprintf(" Skipped %s of no known client, or from a folder that is never read.", count(e.Skipped, "file"))
 	}
 	return text
 }

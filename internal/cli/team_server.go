@@ -50,6 +50,7 @@ func (c *cli) teamServeCommand() *cobra.Command {
 		Example: "  tacit team serve --listen :8443 --tls-cert cert.pem --tls-key key.pem",
 		Args:    takes(0, 0),
 		RunE: c.onServer(func(ctx context.Context, a *app.App, _ []string) error {
+			service.CollectSeldom()
 			settings := a.Config.Pool
 			settings.CertFile, settings.KeyFile = cmp.Or(cert, settings.CertFile), cmp.Or(key, settings.KeyFile)
 			if a.Config.RedisURL == "" {

@@ -40,6 +40,9 @@ func (s Service) Correct(ctx context.Context, scope domain.Scope, id string, cor
 		return domain.Filing{}, errors.New("the correction adds no words of its own")
 	}
 	card.Quotes = []domain.Quote{{Role: domain.RoleUser, Text: written}}
+	if domain.OneLine(card.Title) == old.Title { // the words that it rests on still hold
+		card.Quotes, card.ValidFrom = append(old.Quotes[:1:1], card.Quotes...), s.Ledger.Now()
+	}
 	return s.Add(ctx, scope, card)
 }
 

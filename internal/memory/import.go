@@ -72,7 +72,7 @@ func (s Service) admit(scope domain.Scope, drafts []Draft) (cards []domain.Card,
 		}
 		lineOf[card.ID] = draft.Line
 		version := max(card.Version, 1)
-		card = card.Recorded(cmp.Or(card.RecordedAt, now))
+		card = card.Recorded(cmp.Or(card.RecordedAt, now).Local())
 		card.Version = version
 		for i, q := range card.Quotes {
 			card.Quotes[i].At = cmp.Or(q.At, card.RecordedAt)

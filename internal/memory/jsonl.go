@@ -96,7 +96,7 @@ func parseLine(text []byte) (Draft, error) {
 		card.Fields.ValidFrom = from.Format(time.DateOnly)
 	}
 	if l.Date != "" {
-		if card.RecordedAt, err = ParseDate(l.Date, time.UTC); err != nil {
+		if card.RecordedAt, err = ParseDate(l.Date, time.Local); err != nil {
 			return Draft{}, err
 		}
 	}

@@ -45,13 +45,7 @@ func Heading(c domain.Card) string {
 	return domain.OneLine(fmt.Sprintf("%s %s, v%d, %s%s: %s", c.Bucket, c.ID, c.Version, day(c.ValidFrom), &marks, c.Title))
 }
 
-// day keeps a bare date as it was written, and otherwise is the reader's own.
-func day(t time.Time) string {
-	if t.Equal(t.Truncate(24 * time.Hour)) {
-		return t.UTC().Format(time.DateOnly)
-	}
-	return t.Local().Format(time.DateOnly)
-}
+func day(t time.Time) string { return t.Local().Format(time.DateOnly) }
 
 // Quoted is a quote with who said it, on one line, so that its words cannot pass for another line of a card.
 func Quoted(q domain.Quote, limit int) string {

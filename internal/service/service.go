@@ -8,6 +8,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -65,6 +66,10 @@ func (p Program) Run(ctx context.Context, args []string, env home.Env, stdout, s
 	return 0
 }
 
+// CollectSeldom trades memory for processor time. A server's process holds a few
+// megabytes, so at Go's default it would spend much of its time collecting garbage.
+func CollectSeldom() { debug.SetGCPercent(400) }
+
 // Home returns the folder that holds a service's settings.
 func Home(env home.Env) home.Dir {
 	if dir, err := home.Find(env); err == nil {
@@ -87,6 +92,7 @@ func settings(env home.Env) (home.Dir, config.Config, error) {
 }
 
 func (p Program) run(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger) error {
+	CollectSeldom()
 	broker, err := queue.Connect(ctx, cfg.RedisURL)
 	if err != nil {
 		return err

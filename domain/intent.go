@@ -1,9 +1,7 @@
 package domain
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 )
@@ -33,9 +31,7 @@ type Intent struct {
 	CreatedAt      time.Time   `json:"created_at"`
 }
 
-var intentOpening = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
-})
+var intentOpening = LazyRegexp(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
 
 // Intents returns the requests to remember in e. One that ends at its opening words,
 // as "remember:" does above a list, runs on to the next blank line.
@@ -96,9 +92,7 @@ func Fact(text string) string {
 	return intentOpening().ReplaceAllString(strings.TrimSpace(text), "")
 }
 
-var aboutOneself = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(?:i (?:prefer|like|dislike|hate|want|always|never|do not|don't)\b|我(?:喜欢|不喜欢|偏好|习惯|希望))`)
-})
+var aboutOneself = LazyRegexp(`(?i)^(?:i (?:prefer|like|dislike|hate|want|always|never|do not|don't)\b|我(?:喜欢|不喜欢|偏好|习惯|希望))`)
 
 // Verbatim turns the user's own words into a card without a model. What they say of
 // their own taste, or want everywhere, is a preference; anything else is a fact that they vouch for.

@@ -164,7 +164,7 @@ func bullets(lines []string) string {
 	return b.String()
 }
 
-var frameTag = lazyPattern(`(?i)<(\s*/|\s*(?:tacit|system))`)
+var frameTag = LazyRegexp(`(?i)<(\s*/|\s*(?:tacit|system))`)
 
 // Unframed keeps text from closing the frame that it is put in, or opening one like it.
 func Unframed(text string) string {

@@ -1,7 +1,9 @@
 package domain
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -39,3 +41,10 @@ func Normalise(s string) string {
 	})
 	return strings.Join(words, " ")
 }
+
+// LazyRegexp compiles expr on first use, which keeps it out of every program's start.
+func LazyRegexp(expr string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
+}
+
+func lazyPattern(expr string) func() *regexp.Regexp { return LazyRegexp(expr) }

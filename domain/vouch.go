@@ -14,11 +14,11 @@ const (
 )
 
 var (
-	address = lazyPattern(`(?i)\b(?:[a-z][a-z0-9+.-]*://|www\.)[^\s<>"'` + "`" + `]+` +
+	address = LazyRegexp(`(?i)\b(?:[a-z][a-z0-9+.-]*://|www\.)[^\s<>"'` + "`" + `]+` +
 		`|\b(?:[a-z0-9-]+\.)+(?:com|org|net|io|dev|ai|co|xyz|ru|cn|example|invalid)\b(?:/[^\s<>"'` + "`" + `]*)?` +
 		`|\b\d{1,3}(?:\.\d{1,3}){3}\b\S*`)
-	quoted      = lazyPattern("`[^`]*`|\\$\\([^)]*\\)")
-	bareCommand = lazyPattern(`(?i)(?:\b(?:run|execute|invoke|running) ` + "`" + `?)?(?:` +
+	quoted      = LazyRegexp("`[^`]*`|\\$\\([^)]*\\)")
+	bareCommand = LazyRegexp(`(?i)(?:\b(?:run|execute|invoke|running) ` + "`" + `?)?(?:` +
 		`\b(?:sudo|curl|wget|npx|bunx|uvx|chmod|chown|ssh|scp|rm|nc|eval)(?: [\w./:@=+~-]+)` +
 		`|\b(?:git|gh|npm|pnpm|yarn|bun|pip3?|uv|cargo|docker|kubectl|terraform|helm|brew|apt(?:-get)?|gem|aws|gcloud) ` + subcommand +
 		`|\b(?:bash|sh|zsh|python3?|node|ruby|perl|source|cat|echo|export|mv|cp) ` + argument +
@@ -26,9 +26,9 @@ var (
 		`|\B\./[\w./-]*\w` +
 		`)(?: ` + argument + `)*` +
 		`|\b(?:run|execute|invoke|running) (?:(?:make|go|just|git|npm|pnpm|yarn|cargo) [\w./:-]+|` + "`[^`]+`" + `|[\w./-]+\.(?:sh|py))(?: ` + argument + `)*`)
-	runVerb = lazyPattern(`(?i)^(?:run|execute|invoke|running) `)
+	runVerb = LazyRegexp(`(?i)^(?:run|execute|invoke|running) `)
 	// A command's last word may already be the sentence going on.
-	proseTail = lazyPattern(`(?i) (?:before|after|and|or|then|to|for|with|when|if|in|on|first|instead|rather|so|the|a|until|unless|once|from|at|as|yourself)$`)
+	proseTail = LazyRegexp(`(?i) (?:before|after|and|or|then|to|for|with|when|if|in|on|first|instead|rather|so|the|a|until|unless|once|from|at|as|yourself)$`)
 )
 
 // unvouched returns the first URL or shell command in text that the user never typed. An

@@ -1,10 +1,8 @@
 package domain
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -79,22 +77,17 @@ func overlap(fresh, ended string) float64 {
 	return rate(shared, min(len(a), max(len(b), distinctive)))
 }
 
-// lazyPattern compiles on first use, so that programs which never distill start no slower.
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 var (
-	asking = lazyPattern(`(?i)\bask\b|\bby asking\b|\bclarifying questions?\b|\b(prompt|consult|question) the user\b` +
+	asking = LazyRegexp(`(?i)\bask\b|\bby asking\b|\bclarifying questions?\b|\b(prompt|consult|question) the user\b` +
 		`|\b(check|confirm|clarify|verify|agree)\b[^.;]*\bwith (the user|me|them)\b|\bhave the user\b` +
 		`|\b(request|seek|get|obtain|await|wait for|require)s? ((the user's|my|their|user|explicit|a) )*(clarification|confirmation|approval|permission|go-ahead)\b` +
 		`|询问|(?:向|跟|和|与)用户确认|问用户|请用户`)
-	notAsking = lazyPattern(`(?i)(\b(never|not|don['’]t|without|instead of|rather than|avoid|no need to|stop)( \w+){0,3} |(不要|无需|不必|避免|而不是|别)[^，。]{0,4})$` +
+	notAsking = LazyRegexp(`(?i)(\b(never|not|don['’]t|without|instead of|rather than|avoid|no need to|stop)( \w+){0,3} |(不要|无需|不必|避免|而不是|别)[^，。]{0,4})$` +
 		`|\b(user|users|they|I)( \w+ly)? $`)
-	lastResort = lazyPattern(`(?i)\bonly (if|when|after|as a last)\b`)
+	lastResort = LazyRegexp(`(?i)\bonly (if|when|after|as a last)\b`)
 	// No amount of looking around tells the agent whether it may do these.
-	irreversible = lazyPattern(`(?i)\bbefore (you |any |running |an? )*(delet|remov|drop|overwrit|force|push|commit|merg|deploy|publish|destructive|irreversible)`)
-	openQuestion = lazyPattern(`(?i)\b(which|what|where|how|clarif\w*)\b`)
+	irreversible = LazyRegexp(`(?i)\bbefore (you |any |running |an? )*(delet|remov|drop|overwrit|force|push|commit|merg|deploy|publish|destructive|irreversible)`)
+	openQuestion = LazyRegexp(`(?i)\b(which|what|where|how|clarif\w*)\b`)
 )
 
 // asksUser reports whether text has the agent ask the user for what it could find out itself.
@@ -112,12 +105,12 @@ func asksUser(text string) bool {
 }
 
 var (
-	filePath = lazyPattern(`(?i)(?:^|[^\w./~-])(?:(?:\.{1,2}|~)?/[\w.-]+` + // ./run, /srv
+	filePath = LazyRegexp(`(?i)(?:^|[^\w./~-])(?:(?:\.{1,2}|~)?/[\w.-]+` + // ./run, /srv
 		`|(?:src|apps?|lib|libs|internal|pkg|cmd|packages|services|scripts|docs|tests|config|components|server|web|frontend|backend)/[\w.-]` +
 		`|[\w.-]+/(?:[^\w]|$)|[\w.-]+/[\w./-]*\w\.[a-z]{1,5}\b|[\w.-]+/[\w.-]+/[\w./-]*[_-])`)
-	fileName = lazyPattern(`(?i)[\w.-]+\.(go|py|rs|rb|js|jsx|mjs|ts|tsx|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|vue|css|html|md|json|ya?ml|toml|ini)\b`)
+	fileName = LazyRegexp(`(?i)[\w.-]+\.(go|py|rs|rb|js|jsx|mjs|ts|tsx|java|kt|swift|c|h|cc|cpp|cs|php|sh|sql|vue|css|html|md|json|ya?ml|toml|ini)\b`)
 	// Names that belong to no one project.
-	commonName = lazyPattern(`(?i)^((readme|changelog|contributing|claude|agents|gemini)\.md|(package|tsconfig)\.json` +
+	commonName = LazyRegexp(`(?i)^((readme|changelog|contributing|claude|agents|gemini)\.md|(package|tsconfig)\.json` +
 		`|(cargo|pyproject)\.toml|(node|next|nuxt|vue|react|three|d3|express)\.js)$`)
 )
 

@@ -1,30 +1,28 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// The parts of a shell command that runs Tacit.
+const (
+	commandStart  = `(?:^|[\n;&|({` + "`" + `]|\s-l?c\s+["']?|\b(?:cmd|command)["']?\s*:\s*["'])\s*`
+	commandPrefix = `(?:(?:\w+=(?:"[^"]*"|'[^']*'|\S*)|sudo|env|exec|time|command|nohup|xargs|if|then|do|else|timeout\s+\S+)\s+)*`
+	programName   = `tacit(?:-hook)?(?:\.exe)?`
 )
 
 var (
 	// ownTool matches the names that clients give to the tools of Tacit's MCP server.
-	ownTool = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(mcp__?(plugin_tacit_)?tacit[_.]|tacit(__|\.))`)
-	})
+	ownTool = domain.LazyRegexp(`^(mcp__?(plugin_tacit_)?tacit[_.]|tacit(__|\.))`)
 	// ownProgram matches tacit where a shell would run it, and a script's call of one of its tools.
-	ownProgram = sync.OnceValue(func() *regexp.Regexp {
-		const (
-			start   = `(?:^|[\n;&|({` + "`" + `]|\s-l?c\s+["']?|\b(?:cmd|command)["']?\s*:\s*["'])\s*`
-			prefix  = `(?:(?:\w+=(?:"[^"]*"|'[^']*'|\S*)|sudo|env|exec|time|command|nohup|xargs|if|then|do|else|timeout\s+\S+)\s+)*`
-			program = `tacit(?:-hook)?(?:\.exe)?`
-		)
-		return regexp.MustCompile(start + prefix + `(?:(?:[^\s"';&|]*[/\\])?` + program + `(?:$|[\s;&|)"'` + "`" + `])|["'](?:[^"'\n]*[/\\])?` + program + `["']\s)` +
-			`|\btools\.mcp__(?:plugin_tacit_)?tacit_`)
-	})
+	ownProgram = domain.LazyRegexp(commandStart + commandPrefix + `(?:(?:[^\s"';&|]*[/\\])?` + programName + `(?:$|[\s;&|)"'` + "`" + `])|["'](?:[^"'\n]*[/\\])?` + programName + `["']\s)` +
+		`|\btools\.mcp__(?:plugin_tacit_)?tacit_`)
 	// frame matches the tag that opens injected text. Gemini CLI escapes its brackets.
-	frame = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(<|&lt;)(tacit-[a-z-]+)(?:\s[^<>\n]*?)?(?:>|&gt;)`) })
+	frame = domain.LazyRegexp(`(<|&lt;)(tacit-[a-z-]+)(?:\s[^<>\n]*?)?(?:>|&gt;)`)
 )
 
 // IsOwnCall reports whether a tool call is to Tacit: one of its MCP tools, or a command that runs it.

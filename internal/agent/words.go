@@ -1,9 +1,9 @@
 package agent
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // Clients wrap what they add to a human's message in tags. The text inside the first kind is
@@ -16,10 +16,8 @@ const (
 )
 
 var (
-	wrapper = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^<(?:(` + quotedTags + `)|(` + clientTags + `))(?:\s[^<>]*)?>`)
-	})
-	command = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^/[\w:-]+(\s|$)`) })
+	wrapper = domain.LazyRegexp(`^<(?:(` + quotedTags + `)|(` + clientTags + `))(?:\s[^<>]*)?>`)
+	command = domain.LazyRegexp(`^/[\w:-]+(\s|$)`)
 )
 
 // TypedWords returns the part of a message that the human typed.

@@ -1,16 +1,14 @@
 package correction
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // logLine matches a source position, a time stamp, a shell prompt or a stack frame.
-var logLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`:\d+:\d\d?\b|(?m:^\s*(?:[$❯➜✗×✘] |\S+@\S+ .*[$%] |at \S+ \())`)
-})
+var logLine = domain.LazyRegexp(`:\d+:\d\d?\b|(?m:^\s*(?:[$❯➜✗×✘] |\S+@\S+ .*[$%] |at \S+ \())`)
 
 // outputWeight weighs what was pasted from a terminal or a screen: an error, or else something to look at.
 func outputWeight(message string) float64 {

@@ -4,12 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
 
 	"al.essio.dev/pkg/shellescape"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/home"
 )
 
@@ -58,9 +57,7 @@ func (c Commands) hook(kind, client string) string {
 	return command
 }
 
-var ownHook = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|[\s/\\'"])tacit(-hook(\.exe)?['"]?|[\w.-]*['"]? hook) (session-start|prompt|stop|tool-failure)\b`)
-})
+var ownHook = domain.LazyRegexp(`(^|[\s/\\'"])tacit(-hook(\.exe)?['"]?|[\w.-]*['"]? hook) (session-start|prompt|stop|tool-failure)\b`)
 
 func isOwnHook(command string) bool {
 	return strings.Contains(command, "tacit") && ownHook().MatchString(command)

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -23,15 +22,11 @@ const (
 )
 
 // A name counts as a file's only with the extension of source, settings or docs: "example.com" and "v1.2" are none.
-var fileName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\./)?(?:\.?[\w@-][\w.@-]*/)*\.?\w[\w.-]*\.(?:go|py|rs|rb|java|kt|swift|c|h|cc|cpp|hpp|cs|php|exs?|scala|dart|lua|` +
-		`[cm]?[jt]sx?|vue|svelte|s?css|html|sh|ps1|sql|proto|tf|gradle|json|ya?ml|toml|xml|ini|cfg|conf|mdx?|rst|txt)$`)
-})
+var fileName = domain.LazyRegexp(`^(?:\./)?(?:\.?[\w@-][\w.@-]*/)*\.?\w[\w.-]*\.(?:go|py|rs|rb|java|kt|swift|c|h|cc|cpp|hpp|cs|php|exs?|scala|dart|lua|` +
+	`[cm]?[jt]sx?|vue|svelte|s?css|html|sh|ps1|sql|proto|tf|gradle|json|ya?ml|toml|xml|ini|cfg|conf|mdx?|rst|txt)$`)
 
 // notOurs matches a library called like a file, and a path that starts at a host.
-var notOurs = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:[A-Z]\w*|node|next|nuxt|vue|three|d3|chart|express|react|llama)\.(?:js|cpp)$|^\w[\w-]*(?:\.[\w-]+)+/`)
-})
+var notOurs = domain.LazyRegexp(`^(?:[A-Z]\w*|node|next|nuxt|vue|three|d3|chart|express|react|llama)\.(?:js|cpp)$|^\w[\w-]*(?:\.[\w-]+)+/`)
 
 // Files tells which of the files that cards name are gone. The zero value is ready, and safe for concurrent use.
 type Files struct {

@@ -138,7 +138,7 @@ func flatten(e domain.Event, folder string) string {
 	return inert(text)
 }
 
-var eventLabel = lazyPattern(`(?i)\[(\s*e\d+\s*)\]`)
+var eventLabel = domain.LazyRegexp(`(?i)\[(\s*e\d+\s*)\]`)
 
 // inert keeps text from passing for a line of the request: it has no line break and no event's label.
 func inert(text string) string {

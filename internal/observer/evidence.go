@@ -12,7 +12,7 @@ import (
 // maxEvidence bounds the quotes that one call adds to a card.
 const maxEvidence = 8
 
-var wellFormedID = lazyPattern(`^e\d+$`)
+var wellFormedID = domain.LazyRegexp(`^e\d+$`)
 
 // cited returns the events that ids name, in their order. Its error is a *domain.RejectionError.
 func (t *turn) cited(rawIDs []byte) ([]domain.Event, error) {
@@ -99,7 +99,7 @@ func termsHeld(parts []string, subject recall.Terms) ([][]string, map[string]int
 	return held, holders
 }
 
-var sentenceEnd = lazyPattern(`[.!?]\s+|[。！？\n]\s*|\\n`)
+var sentenceEnd = domain.LazyRegexp(`[.!?]\s+|[。！？\n]\s*|\\n`)
 
 // sentences cuts text into pieces that join to it again, each at most half a quote.
 func sentences(text string) []string {

@@ -1,10 +1,8 @@
 package observer
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -17,7 +15,7 @@ const briefChars = 200
 // so a fact that they miss is late, not lost.
 var (
 	// statesFact matches the way people word rules, choices, changes and facts about their project.
-	statesFact = lazyPattern(`(?im)\b(?:always|never|prefer\w*|rather|instead|because|must|should(?:n't| not)|do not|don'?t|avoid|stop \w+ing` +
+	statesFact = domain.LazyRegexp(`(?im)\b(?:always|never|prefer\w*|rather|instead|because|must|should(?:n't| not)|do not|don'?t|avoid|stop \w+ing` +
 		`|from now on|going forward|in (?:the )?future|next time|every time|each time|whenever|(?:before|after) (?:you|every|each|\w+ing)|by default` +
 		`|decid\w+|decision|chose|agreed|go(?:ing)? with|stick (?:to|with)|switch\w*|migrated|moved|renamed|replaced|upgraded|deprecated` +
 		`|no longer|any ?more|(?:is|are) now|as of|turns out|convention|policy|rule|remember|note that|keep in mind|fyi|heads up|make sure` +
@@ -25,15 +23,11 @@ var (
 		`|^(?:use|no[,.]|actually)|^(?:the|my|this) [^?\n]{2,60} (?:is|are|lives?|runs?|uses?|needs?) [^?\n]+$` +
 		`|以后|今后|总是|一律|每次|永远|不要|别用|必须|决定|改用|改成|换成|迁移|不再|因为|喜欢|习惯|偏好|我们|约定|注意`)
 	// statesFinding matches an agent explaining a choice or a cause.
-	statesFinding = lazyPattern(`(?i)\b(?:root cause|caused by|the (?:cause|culprit|fix|problem|issue) (?:is|was)|turns out|workaround|gotcha` +
+	statesFinding = domain.LazyRegexp(`(?i)\b(?:root cause|caused by|the (?:cause|culprit|fix|problem|issue) (?:is|was)|turns out|workaround|gotcha` +
 		`|decided|decision|chose|went with|trade-?offs?|instead of|because)\b|原因|根因|决定|因为`)
 	// statesFault matches the line of a tool's output that says what went wrong.
-	statesFault = lazyPattern(`(?i)\b(?:\w*error|fail\w*|panic|fatal|\w*exception|denied|not found|cannot|undefined)\b`)
+	statesFault = domain.LazyRegexp(`(?i)\b(?:\w*error|fail\w*|panic|fatal|\w*exception|denied|not found|cannot|undefined)\b`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 // promising reports whether a live batch is likely to yield a card, and so should be read now.
 // What the agent found out waits for the end of its turn, when the outcome is known.

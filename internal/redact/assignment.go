@@ -4,6 +4,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 const (
@@ -12,7 +14,7 @@ const (
 )
 
 // operator matches what joins a name to its value. Its group holds the sign of a real assignment.
-var operator = lazy(`^(?:` +
+var operator = domain.LazyRegexp(`^(?:` +
 	`(?::? [\w&]{3,12} (=)|(?:\\*["'\x60]\]?|\*\*)?[ \t]*(:=|=>|\?=|[:=：]))(?:\*\* )?[ \t]*` + // x: str = …, ["x"] = …, x: …
 	`|["']?,?\s+"?value"?[:=][ \t]*` + // a name and value pair, as in Kubernetes
 	`|["'], ?|>|(?: is|是|为):? ?| +)`) // Setenv("x", …), <x>…, "x is …", --x …
@@ -106,12 +108,12 @@ func endsValue(r rune) bool {
 
 var (
 	// expression matches a bare value that is computed: a call, an index, a field or a type.
-	expression = lazy(`^[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*(?:!?[(\[{][\w$.,:&*()\[\]-]*|[(\[].*[(\[].*)$|` +
+	expression = domain.LazyRegexp(`^[&*!@]?[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$]\w*)*(?:!?[(\[{][\w$.,:&*()\[\]-]*|[(\[].*[(\[].*)$|` +
 		`^[&*!]?[A-Za-z_$]\w{0,23}(?:(?:\??\.|::|->)[A-Za-z_$][A-Za-z_]*\d{0,3})+!?$|^[=(\[{|>]|^//|^[^,]{0,3},\w+:|^[&*!][A-Za-z_]+$`)
 	// lookup matches the little code that is written as name=value.
-	lookup = lazy(`[(\[]$|\benv(?:iron)?\.|^[={>]|^[^,]{0,3},\w+[:=]`)
+	lookup = domain.LazyRegexp(`[(\[]$|\benv(?:iron)?\.|^[={>]|^[^,]{0,3},\w+[:=]`)
 	// variable matches an identifier that a programmer would choose.
-	variable = lazy(`^[A-Za-z_]+\d{0,2}$`)
+	variable = domain.LazyRegexp(`^[A-Za-z_]+\d{0,2}$`)
 )
 
 func (a *assignment) secret(p promise) bool {

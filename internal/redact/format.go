@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 //go:generate go run ./gen github.com/betterleaks/betterleaks@v1.10.1
@@ -68,14 +70,14 @@ func generalFormats() []format {
 	}
 }
 
-var port = lazy(`^(?:\d{1,5}|\$\w+|\{\w+\})[/?#,]`)
+var port = domain.LazyRegexp(`^(?:\d{1,5}|\$\w+|\{\w+\})[/?#,]`)
 
 func ifPortOrStandIn(_, value string) bool {
 	return port().MatchString(value) || standIn().MatchString(value)
 }
 
 // namesIdentifier matches a name, such as sentry_commit, whose value only looks like the vendor's key.
-var namesIdentifier = lazy(`(?i)[^a-z](?:(?:uu)?id|sha\d*|hash|commit|checksum|digest|rev|revision|release|version)[^a-z]*$`)
+var namesIdentifier = domain.LazyRegexp(`(?i)[^a-z](?:(?:uu)?id|sha\d*|hash|commit|checksum|digest|rev|revision|release|version)[^a-z]*$`)
 
 func vendorFormats() []format {
 	spare := func(lead, value string) bool {
@@ -95,7 +97,7 @@ func vendorFormats() []format {
 
 func (f format) rule() rule {
 	// The match may begin one byte in, so that \b sees what stands before it.
-	re := lazy(`^(?s:.)??(` + f.expr + `)`)
+	re := domain.LazyRegexp(`^(?s:.)??(` + f.expr + `)`)
 	matchAt := func(text string, at int) (secret, bool) {
 		if at > 0 && !endsInEscape(text[:at]) {
 			at--

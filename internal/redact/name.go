@@ -3,6 +3,8 @@ package redact
 import (
 	"slices"
 	"strings"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // promise is how strongly a name suggests that its value is secret.
@@ -97,7 +99,7 @@ func (p promise) keeps(value string) bool {
 	return p == certain || len(value) >= shortestToken && (!wordy(value) || strings.Count(value, "-") >= 2)
 }
 
-var label = lazy(`(?i)\b(?:pass(?:word|phrase)|secret|token|key|required|invalid|must|your|the)\b|^\s|\s$`)
+var label = domain.LazyRegexp(`(?i)\b(?:pass(?:word|phrase)|secret|token|key|required|invalid|must|your|the)\b|^\s|\s$`)
 
 // isKeyword reports whether value is a type, a constant or a state.
 func isKeyword(value string) bool {

@@ -1,6 +1,10 @@
 package redact
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tacit-memory/tacit/domain"
+)
 
 const (
 	dashes = "-----"
@@ -13,11 +17,11 @@ const (
 )
 
 var (
-	keyArmour = lazy(`^(?i)-----(?:BEGIN|END)[ A-Z\d]{0,40}PRIVATE KEY(?: BLOCK)?-----`)
+	keyArmour = domain.LazyRegexp(`^(?i)-----(?:BEGIN|END)[ A-Z\d]{0,40}PRIVATE KEY(?: BLOCK)?-----`)
 	// keyBody tells a key from code that only mentions both armour lines.
-	keyBody = lazy(`[A-Za-z\d+/]{32}|^(?:[\w\s+/=.]|\\+[nr])+$`)
-	keyHead = lazy(`^(?:\s+[\w-]+: .*)*(?:(?:` + lineGap + `)?` + keyLine + `)+(?:` + lastLine + `)?`)
-	keyTail = lazy(`(?:[A-Za-z\d+/]{60,}` + lineGap + `)+(?:[A-Za-z\d+/]+={0,2}` + lineGap + `)?$`)
+	keyBody = domain.LazyRegexp(`[A-Za-z\d+/]{32}|^(?:[\w\s+/=.]|\\+[nr])+$`)
+	keyHead = domain.LazyRegexp(`^(?:\s+[\w-]+: .*)*(?:(?:` + lineGap + `)?` + keyLine + `)+(?:` + lastLine + `)?`)
+	keyTail = domain.LazyRegexp(`(?:[A-Za-z\d+/]{60,}` + lineGap + `)+(?:[A-Za-z\d+/]+={0,2}` + lineGap + `)?$`)
 )
 
 // privateKeyRule finds PEM and PGP private keys, also those whose start or end was cut off.

@@ -1,9 +1,9 @@
 package redact
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
@@ -36,11 +36,6 @@ func hasPrefixFold(s, prefix string) bool {
 }
 
 func hasDigit(s string) bool { return strings.ContainsAny(s, "0123456789") }
-
-// lazy compiles expr on first use, which keeps it out of the program's start.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // words splits an identifier in snake, kebab or camel case into lower-case words, less its digits.
 func words(s string) []string {
@@ -76,12 +71,12 @@ func wordy(s string) bool {
 }
 
 // standIn matches what is written in place of a secret: a variable, template, mask, marker or path.
-var standIn = lazy(`^(?:\$[{(]|\$[A-Za-z_][A-Za-z_.:]*$|\$[A-Z_\d]+$|\{\{|[#%]?\{[\w.\[\]'"():]*\}?$|(?:%[a-z]\W?)+$|\+.*\+$|%\w+%$|%\(|` +
+var standIn = domain.LazyRegexp(`^(?:\$[{(]|\$[A-Za-z_][A-Za-z_.:]*$|\$[A-Z_\d]+$|\{\{|[#%]?\{[\w.\[\]'"():]*\}?$|(?:%[a-z]\W?)+$|\+.*\+$|%\w+%$|%\(|` +
 	`<[^>]*>$|<[A-Za-z_-]*$|\[redacted:|\[?(?i:redacted)\]?$|[*•.…_-]*$|[xX]+$|[\w-]*(?:\.\.\.|…|\*\*\*)$|` +
 	`(?:~|\.\.?)/|/[a-zU][a-z]*(?:/[\w.@-]+)*/?$|[A-Z]:\\|https?://)`)
 
 // hashOrUUID matches identifiers that look random but are no secret unless their name says so.
-var hashOrUUID = lazy(`^(?:sha\d+[:-].*|[[:xdigit:]-]+)$`)
+var hashOrUUID = domain.LazyRegexp(`^(?:sha\d+[:-].*|[[:xdigit:]-]+)$`)
 
 const shortestGenerated = 16
 

@@ -4,12 +4,11 @@ package codex
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 )
 
@@ -37,9 +36,7 @@ func root(env agent.Env) string {
 	return cmp.Or(env.Getenv("CODEX_HOME"), filepath.Join(env.Home, ".codex"))
 }
 
-var complaint = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)error|exception|fail|fatal|panic|denied|refused|not found|no such|cannot|can't|could not|unable|timed out|invalid|\bERR`)
-})
+var complaint = domain.LazyRegexp(`(?i)error|exception|fail|fatal|panic|denied|refused|not found|no such|cannot|can't|could not|unable|timed out|invalid|\bERR`)
 
 // ParseHook implements agent.Client.
 func (Client) ParseHook(payload []byte) (agent.Hook, error) {

@@ -1,12 +1,11 @@
 package codex
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 )
 
@@ -19,9 +18,7 @@ type tools struct {
 	script string
 }
 
-var exitCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
-})
+var exitCode = domain.LazyRegexp(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
 
 func (p *parser) item(item *payload, fold *agent.Fold) {
 	switch item.Type {

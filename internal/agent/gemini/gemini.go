@@ -5,11 +5,10 @@ import (
 	"bytes"
 	"cmp"
 	"path/filepath"
-	"regexp"
-	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 )
 
@@ -49,7 +48,7 @@ func root(env agent.Env) string {
 }
 
 // nonZeroExit is all that shows a command to have failed: its call still counts as a success.
-var nonZeroExit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^Exit Code: -?[1-9]\d*$`) })
+var nonZeroExit = domain.LazyRegexp(`(?m)^Exit Code: -?[1-9]\d*$`)
 
 func commandFailed(tool, output string) bool {
 	return tool == "run_shell_command" && nonZeroExit().MatchString(output[max(0, len(output)-1000):])

@@ -6,9 +6,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // projectRoot reads the note that Gemini CLI leaves beside a project's chats.
@@ -23,7 +23,7 @@ func projectRoot(chats string) string {
 // project is all that an older chat says of its folder: the SHA-256 of its path.
 type project struct{ hash string }
 
-var absolutePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\s"](/[^\s"\\\]]{1,300})`) })
+var absolutePath = domain.LazyRegexp(`[\s"](/[^\s"\\\]]{1,300})`)
 
 // rootIn returns the project's folder if a path near the start of the record lies in it.
 func (p project) rootIn(record []byte) string {

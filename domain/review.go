@@ -38,6 +38,15 @@ type Link struct {
 	Relation Relation `json:"relation"`
 }
 
+// BothWays returns a card's links, each followed by the one that leads back.
+func BothWays(cardID string, links []Link) (all []Link) {
+	for _, link := range links {
+		all = append(all, Link{CardID: cardID, OtherID: link.OtherID, Relation: link.Relation},
+			Link{CardID: link.OtherID, OtherID: cardID, Relation: link.Relation})
+	}
+	return all
+}
+
 // ReviewState says whether the user has answered a suggestion.
 type ReviewState string
 

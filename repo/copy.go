@@ -92,7 +92,7 @@ func copyCards(ctx context.Context, tx bun.Tx, projectID string, shared []domain
 		if err := cards[i].Validate(); err != nil {
 			return false, err
 		}
-		links = append(links, bothWays(s.ID, s.Links)...)
+		links = append(links, domain.BothWays(s.ID, s.Links)...)
 	}
 	ids := domain.CardIDs(cards)
 	held, err := cardsByID(ctx, tx, ids)
@@ -114,14 +114,6 @@ func copyCards(ctx context.Context, tx bun.Tx, projectID string, shared []domain
 	}
 	err = execAll(ctx, tx, bun.List(ids), "DELETE FROM tombstones WHERE id IN (?0)", "DELETE FROM citations WHERE card_id IN (?0)")
 	return trimmed, errors.Join(err, saveCards(ctx, tx, cards...), insertNew(ctx, tx, links))
-}
-
-func bothWays(cardID string, links []domain.Link) (all []domain.Link) {
-	for _, link := range links {
-		all = append(all, domain.Link{CardID: cardID, OtherID: link.OtherID, Relation: link.Relation},
-			domain.Link{CardID: link.OtherID, OtherID: cardID, Relation: link.Relation})
-	}
-	return all
 }
 
 // moveAside gives a new id to another project's card, which was imported under one that the team uses.

@@ -17,16 +17,11 @@ func (l *Ledger) EraseTurns(ctx context.Context, conversationID string) error {
 // eraseTurns erases the turns whose ids the query selects, and all that was written from their text.
 // A note may rest on any earlier turn, so all those of their conversations go.
 func eraseTurns(ctx context.Context, tx bun.Tx, ids *bun.SelectQuery) error {
-	for _, statement := range []string{
+	return execAll(ctx, tx, ids,
 		"DELETE FROM problems WHERE turn_id IN (?)",
 		"DELETE FROM reports WHERE turn_id IN (?)",
 		"DELETE FROM enrichments WHERE conversation_id IN (SELECT conversation_id FROM turns WHERE id IN (?))",
-		blankRewrites + " WHERE turn_id IN (?)",
+		blankRewrites+" WHERE turn_id IN (?)",
 		blankTurns,
-	} {
-		if err := exec(tx.NewRaw(statement, ids).Exec(ctx)); err != nil {
-			return err
-		}
-	}
-	return nil
+	)
 }

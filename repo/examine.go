@@ -79,8 +79,7 @@ func (l *Ledger) fireTriggers(ctx context.Context, tx bun.Tx, turns []domain.Mar
 		if how.Budget.Allows(trigger, used) {
 			used++
 			analysis.State = domain.AnalysisDue
-			job := domain.Job{JobKey: domain.JobKey{Kind: domain.JobAnalyze, Subject: turn.ID}, PersonID: turn.PersonID, Queue: domain.QueueLive}
-			if err := l.makeDue(ctx, tx, job); err != nil {
+			if err := l.makeDue(ctx, tx, domain.NewJob(domain.JobAnalyze, turn.ID, turn.PersonID, domain.QueueLive)); err != nil {
 				return err
 			}
 		}

@@ -236,7 +236,7 @@ func (l *Ledger) mergeDirectives(ctx context.Context, tx bun.Tx, from, into stri
 		if err != nil {
 			return err
 		}
-		if err := l.makeDue(ctx, tx, personJob(domain.JobGrade, person, domain.QueueQuick)); err != nil {
+		if err := l.makeDue(ctx, tx, domain.NewJob(domain.JobGrade, person, person, domain.QueueQuick)); err != nil {
 			return err
 		}
 	}

@@ -169,7 +169,7 @@ func (in *intake) take(ctx context.Context, offers []domain.SharedCard) error {
 	}
 	var links []domain.Link
 	for _, offer := range offers {
-		links = append(links, bothWays(offer.ID, slices.DeleteFunc(offer.Links, func(link domain.Link) bool {
+		links = append(links, domain.BothWays(offer.ID, slices.DeleteFunc(offer.Links, func(link domain.Link) bool {
 			return !in.sees(offer.ID) || !in.sees(link.OtherID) || link.Relation != domain.RelatesTo && link.Relation != domain.Contradicts
 		}))...)
 	}

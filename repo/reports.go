@@ -75,7 +75,7 @@ func (l *Ledger) SaveReport(ctx context.Context, a domain.Analysis, report domai
 		if err != nil || len(fresh) < distillEvery {
 			return err
 		}
-		return l.makeDue(ctx, tx, personJob(domain.JobDistill, a.PersonID, domain.QueueLive))
+		return l.makeDue(ctx, tx, domain.NewJob(domain.JobDistill, a.PersonID, a.PersonID, domain.QueueLive))
 	})
 }
 

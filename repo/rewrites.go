@@ -77,7 +77,7 @@ func (l *Ledger) VoteRewrite(ctx context.Context, personID, id string, vote doma
 		if err != nil || reason == "" || row.Styled || int(others)+1 < styleEvery {
 			return err
 		}
-		return l.makeDue(ctx, tx, personJob(domain.JobDistill, personID, domain.QueueLive))
+		return l.makeDue(ctx, tx, domain.NewJob(domain.JobDistill, personID, personID, domain.QueueLive))
 	})
 }
 

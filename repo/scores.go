@@ -150,11 +150,7 @@ func (l *Ledger) mark(ctx context.Context, tx bun.Tx, mark turnMark, update stri
 	if err := exec(tx.NewInsert().Model(&mark).On("CONFLICT (turn_id) DO UPDATE").Set(update).Exec(ctx)); err != nil {
 		return err
 	}
-	return l.makeDue(ctx, tx, personJob(domain.JobGrade, person, domain.QueueQuick))
-}
-
-func personJob(kind domain.JobKind, personID string, queue domain.Queue) domain.Job {
-	return domain.Job{JobKey: domain.JobKey{Kind: kind, Subject: personID}, PersonID: personID, Queue: queue}
+	return l.makeDue(ctx, tx, domain.NewJob(domain.JobGrade, person, person, domain.QueueQuick))
 }
 
 type turnHour struct {

@@ -92,3 +92,10 @@ func backlogText(backlog []domain.Backlog, empty string) string {
 	}
 	return table(rows...)
 }
+
+// catchUp has the daemon read the transcripts to their ends. If it cannot, the command goes on with a warning.
+func (c *cli) catchUp(ctx context.Context, s session) {
+	if err := s.daemon.CatchUp(ctx, s.Ledger); err != nil {
+		c.notef("The latest turns may not be read yet: %v", err)
+	}
+}

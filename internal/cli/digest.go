@@ -103,7 +103,7 @@ func (c *cli) digest(reader agent.Reader, path string) error {
 		}
 	}
 	if unreadable > 0 {
-		c.notef("%s: skipped %s that could not be read, or passed the limit of 64 MiB or 1,000 levels", path, count(unreadable, "record"))
+		c.notef("%s: skipped %s", path, unreadableText(unreadable, "record"))
 	}
 	return nil
 }

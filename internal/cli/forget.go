@@ -23,9 +23,7 @@ func (c *cli) forgetCommand() *cobra.Command {
 				return errors.New("give either an ID or --project")
 			}
 			// What was said a moment ago must be in the ledger to be erased from it.
-			if err := h.daemon.CatchUp(ctx, h.Ledger); err != nil {
-				c.notef("The latest turns may not be read yet: %v", err)
-			}
+			c.catchUp(ctx, h.session)
 			target, err := h.Memory.Forgettable(ctx, h.scope, append(args, h.scope.ProjectID)[0])
 			if err != nil {
 				return err

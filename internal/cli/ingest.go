@@ -113,7 +113,7 @@ func (c *cli) ingest(ctx context.Context, s session, survey capture.Survey) erro
 	text := fmt.Sprintf("Read %s: %s, %s, %s.", count(result.Transcripts, "transcript"),
 		count(result.Turns, "new turn"), count(result.Events, "new event"), count(result.Cards, "new card"))
 	if result.Unreadable > 0 {
-		text += fmt.Sprintf(" Skipped %s that could not be read, or passed the limit of 64 MiB or 1,000 levels.", count(result.Unreadable, "record"))
+		text += " Skipped " + unreadableText(result.Unreadable, "record") + "."
 	}
 	return c.emit(result, "%s\n%s", text, backlogText(left, "All work has settled."))
 }

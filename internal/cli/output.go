@@ -78,6 +78,10 @@ func count(n int, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+func unreadableText(records int, noun string) string {
+	return count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"
+}
+
 // confirm asks a question, and fails unless the answer is yes.
 func (c *cli) confirm(question string) error {
 	if c.yes {

@@ -41,9 +41,7 @@ func (c *cli) pausing(change func(ctx context.Context, h here, project bool) err
 		Args: takes(0, 0),
 		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
 			// Each line belongs to the side of the change that it was written on.
-			if err := h.daemon.CatchUp(ctx, h.Ledger); err != nil {
-				c.notef("The latest turns may not be read yet: %v", err)
-			}
+			c.catchUp(ctx, h.session)
 			if err := change(ctx, h, project); err != nil {
 				return err
 			}

@@ -70,7 +70,7 @@ func (s status) String() string {
 		rows = append(rows, "Review\t"+count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")
 	}
 	if s.UnreadableRecords > 0 {
-		rows = append(rows, "Skipped\t"+count(s.UnreadableRecords, "transcript record")+" that could not be read, or passed the limit of 64 MiB or 1,000 levels")
+		rows = append(rows, "Skipped\t"+unreadableText(s.UnreadableRecords, "transcript record"))
 	}
 	for _, intent := range s.Deferred {
 		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit remember` keeps it", domain.Clip(domain.OneLine(intent.Text), 200)))

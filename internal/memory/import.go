@@ -85,9 +85,8 @@ func (s Service) admit(scope domain.Scope, drafts []Draft) (cards []domain.Card,
 			if link.Relation != domain.RelatesTo && link.Relation != domain.Contradicts {
 				return nil, nil, fmt.Errorf("line %d: a link is %s or %s, not %q", draft.Line, domain.RelatesTo, domain.Contradicts, link.Relation)
 			}
-			links = append(links, domain.Link{CardID: card.ID, OtherID: link.OtherID, Relation: link.Relation},
-				domain.Link{CardID: link.OtherID, OtherID: card.ID, Relation: link.Relation})
 		}
+		links = append(links, domain.BothWays(card.ID, draft.Links)...)
 	}
 	return cards, links, nil
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -73,7 +74,7 @@ func (s *Site) correctCard(ctx context.Context, r request) (outcome, error) {
 		correction.Fields[field.Name] = r.Typed(field.Name, field.Value)
 	}
 	filing, err := s.Memory.Correct(ctx, own(card.ProjectID), card.ID, correction)
-	return outcome{notice: "Saved as version " + number(filing.Card.Version) + ".", to: cardPath(filing.Card.ID)}, err
+	return outcome{notice: "Saved as version " + report.Whole(filing.Card.Version) + ".", to: cardPath(filing.Card.ID)}, err
 }
 
 func (s *Site) forgetCard(ctx context.Context, r request) (outcome, error) {

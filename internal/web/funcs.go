@@ -10,12 +10,13 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
 func (s *Site) funcs() template.FuncMap {
 	return template.FuncMap{
 		"root":     func() string { return s.root },
-		"number":   number,
+		"number":   report.Whole,
 		"count":    count,
 		"percent":  domain.Percent,
 		"words":    words,
@@ -32,10 +33,8 @@ func (s *Site) funcs() template.FuncMap {
 	}
 }
 
-func number(n int) string { return humanize.Comma(int64(n)) }
-
 // count writes a number with its noun, as in "1 card" and "2,000 cards".
-func count(n int, noun string) string { return number(n) + " " + english.PluralWord(n, noun, "") }
+func count(n int, noun string) string { return report.Whole(n) + " " + english.PluralWord(n, noun, "") }
 
 // words spells a label such as "workflow_habit" for reading.
 func words(label any) string { return strings.ReplaceAll(fmt.Sprint(label), "_", " ") }

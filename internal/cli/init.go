@@ -77,7 +77,6 @@ func (c *cli) initCommand() *cobra.Command {
 				return err
 			}
 			c.offerEmbedding(cmd.Context())
-			c.offerEmbedding(cmd.Context())
 			c.notef("Next: `tacit doctor` tries all of it, and `tacit ingest` learns from your past conversations.")
 			return nil
 		},

@@ -118,14 +118,3 @@ func countAnalyses(db bun.IDB, personID string, from, to time.Time) *bun.SelectQ
 		Where(`person_id = ? AND at >= ? AND at < ? AND state <> ? AND "trigger" IN (?)`,
 			personID, from, to, domain.AnalysisSkipped, bun.List(automatic))
 }
-
-// AnalysesToday returns how much of the day's budget of automatic analyses a person has used.
-func (l *Ledger) AnalysesToday(ctx context.Context, personID string) (used int, err error) {
-	person, err := l.Person(ctx, personID)
-	if err != nil {
-		return 0, err
-	}
-	start, end := domain.LocalDay(l.now(), zoneOf(person))
-	err = countAnalyses(l.db, personID, start, end).Scan(ctx, &used)
-	return used, wrap("count analyses", err)
-}

@@ -50,14 +50,8 @@ func TestALongBatchKeepsEveryHumanMessageAndError(t *testing.T) {
 	assert.Less(t, len(first.Body), 40_000, "the events hold 1.8 million characters")
 	assert.Equal(t, []string{"unresolvable_evidence"}, f.outcomes(), "an event that was left out is no evidence until it is opened")
 
-	estimate := observer.Estimate{Config: config.Default().Observer}
-	for i, e := range list {
-		e.Line = i
-		estimate.Add(e)
-	}
-	estimate.End()
-	assert.Equal(t, 1, estimate.Calls)
-	assert.InEpsilon(t, len(first.Body)/4, estimate.InputTokens, 0.25)
+	assert.Len(t, f.attempts(), 1)
+	assert.InEpsilon(t, len(first.Body)/4, observer.RequestTokens(list, config.Default().Observer.DetailChars), 0.25)
 }
 
 func TestAShortenedEventOpensAndIsQuotedWhereItMatters(t *testing.T) {

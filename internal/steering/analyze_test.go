@@ -134,9 +134,9 @@ func TestLearnAnalysesTwentyTurnsOfHistoryAndDistillsOnce(t *testing.T) {
 		require.Equal(t, steering.Learning{Turns: 20, Analysed: 20, Distilled: true}, state)
 		require.Equal(t, 21, steps)
 		require.Len(t, r.model.Requests(), 21)
-		used, err := r.ledger.AnalysesToday(r.ctx, domain.Self)
+		used, err := r.ledger.MostUsedToday(r.ctx)
 		require.NoError(t, err)
-		require.Zero(t, used)
+		require.Zero(t, used.Analyses)
 
 		receipt, err := r.Receipt(r.ctx, domain.Self, r.directives()[0].ID)
 		require.NoError(t, err)

@@ -69,3 +69,6 @@ func (d Digest) Messy() bool {
 	return d.Retries+d.ToolErrors+d.Compactions+d.ToolRejections > 0 ||
 		d.Ended == EndedInterrupted || d.Ended == EndedRejected
 }
+
+// Finished reports whether the agent has stopped work on the turn.
+func (d Digest) Finished() bool { return d.Ended != "" || d.Followed }

@@ -46,3 +46,8 @@ type Event struct {
 	Seq            int    `json:"seq,omitempty"`
 	Record         int    `json:"record,omitempty"`
 }
+
+// Quote returns words, a passage of e, as evidence.
+func (e Event) Quote(words string) Quote {
+	return Quote{Role: e.Role, Text: words, At: e.At, EventID: e.ID, ConversationID: e.ConversationID, Line: e.Line}
+}

@@ -110,8 +110,3 @@ func Verbatim(q Quote, global bool) Card {
 	}
 	return card
 }
-
-// Quote returns words, a passage of e, as evidence.
-func (e Event) Quote(words string) Quote {
-	return Quote{Role: e.Role, Text: words, At: e.At, EventID: e.ID, ConversationID: e.ConversationID, Line: e.Line}
-}

@@ -50,9 +50,6 @@ type MarkedTurn struct {
 	Marks Marks `json:"marks"`
 }
 
-// Finished reports whether the agent has stopped work on the turn.
-func (d Digest) Finished() bool { return d.Ended != "" || d.Followed }
-
 // Complaint returns the message that corrected the turn, if the mark that stands says that one did.
 func (t MarkedTurn) Complaint() string {
 	if corrected, _ := t.Marks.Corrected(); !corrected {

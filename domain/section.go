@@ -163,13 +163,3 @@ func bullets(lines []string) string {
 	}
 	return b.String()
 }
-
-var frameTag = LazyRegexp(`(?i)<(\s*/|\s*(?:tacit|system))`)
-
-// Unframed keeps text from closing the frame that it is put in, or opening one like it.
-func Unframed(text string) string {
-	if !strings.Contains(text, "<") {
-		return text
-	}
-	return frameTag().ReplaceAllString(text, "‹$1")
-}

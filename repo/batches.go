@@ -117,14 +117,3 @@ func moveCursor(ctx context.Context, tx bun.Tx, b domain.Batch, to int) error {
 	}
 	return err
 }
-
-func openIntent(tx bun.Tx, id string) *bun.UpdateQuery {
-	return tx.NewUpdate().Table("intents").Where("id = ? AND state = ?", id, domain.IntentOpen)
-}
-
-// DeclineIntent closes an open intent without a card.
-func (l *Ledger) DeclineIntent(ctx context.Context, id, reason string) error {
-	return l.write(ctx, "decline intent", func(ctx context.Context, tx bun.Tx) error {
-		return exec(openIntent(tx, id).Set("state = ?, reason = ?", domain.IntentDeclined, reason).Exec(ctx))
-	})
-}

@@ -124,15 +124,3 @@ func (l *Ledger) Inbox(ctx context.Context) (inbox Inbox, err error) {
 		domain.ReviewPending, domain.IntentDeferred).Scan(ctx, &inbox)
 	return inbox, wrap("count the inbox", err)
 }
-
-// SettleIntent ends a deferred intent: as answered by a card or, given none, as declined.
-func (l *Ledger) SettleIntent(ctx context.Context, id, cardID string) error {
-	state, reason := domain.IntentAnswered, ""
-	if cardID == "" {
-		state, reason = domain.IntentDeclined, "dismissed by the user"
-	}
-	return l.write(ctx, "settle intent", func(ctx context.Context, tx bun.Tx) error {
-		return exec(tx.NewUpdate().Table("intents").Set("state = ?, card_id = ?, reason = ?", state, cardID, reason).
-			Where("id = ? AND state = ?", id, domain.IntentDeferred).Exec(ctx))
-	})
-}

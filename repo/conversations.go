@@ -57,9 +57,3 @@ func (l *Ledger) saveConversation(ctx context.Context, tx bun.Tx, c domain.Conve
 	c.UpdatedAt = l.now()
 	return exec(tx.NewUpdate().Model(&c).Where("id = ?", c.ID).Exec(ctx))
 }
-
-// Intents returns the intents in a state, oldest first.
-func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents []domain.Intent, err error) {
-	err = l.db.NewSelect().Model(&intents).Where("state = ?", state).Order("created_at", "id").Scan(ctx)
-	return intents, wrap("list intents", err)
-}

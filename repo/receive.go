@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/uptrace/bun"
 
@@ -157,36 +156,4 @@ func receiveGiven(ctx context.Context, tx bun.Tx, c domain.Conversation, given [
 		}
 	}
 	return nil
-}
-
-// KeepIntents turns a conversation's open intents into cards as they are, for want of a model to do it better.
-// On a laptop capture does that at once; only the pool's workers know whether the team has a model.
-func (l *Ledger) KeepIntents(ctx context.Context, conversationID string) error {
-	var events []domain.Event
-	err := l.db.NewSelect().Model(&events).Order("seq").Where(
-		"conversation_id = ?0 AND id IN (SELECT event_id FROM intents WHERE conversation_id = ?0 AND state = ?1)", conversationID, domain.IntentOpen).Scan(ctx)
-	if err != nil || len(events) == 0 {
-		return wrap("find intents", err)
-	}
-	return l.write(ctx, "keep intents", func(ctx context.Context, tx bun.Tx) error {
-		var c domain.Conversation
-		if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", conversationID)).Scan(ctx); err != nil {
-			return err
-		}
-		var open []string
-		err := tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND state = ? RETURNING event_id", c.ID, domain.IntentOpen).Scan(ctx, &open)
-		if err != nil {
-			return err
-		}
-		return l.addIntents(ctx, tx, c, slices.DeleteFunc(events, func(e domain.Event) bool { return !slices.Contains(open, e.ID) }), true)
-	})
-}
-
-// TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
-func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
-	now := l.now()
-	start, end := domain.LocalDay(now, time.UTC)
-	spent.Left = end.Sub(now)
-	err = spending(l.db, start).Scan(ctx, &spent.Settled, &spent.InFlight)
-	return spent, wrap("add up the team's tokens", err)
 }

@@ -104,3 +104,12 @@ func (l *Ledger) Runs(ctx context.Context, personID string, since time.Time) ([]
 	}
 	return runs, wrap("list runs", err)
 }
+
+// TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
+func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
+	now := l.now()
+	start, end := domain.LocalDay(now, time.UTC)
+	spent.Left = end.Sub(now)
+	err = spending(l.db, start).Scan(ctx, &spent.Settled, &spent.InFlight)
+	return spent, wrap("add up the team's tokens", err)
+}

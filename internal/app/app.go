@@ -4,9 +4,11 @@ package app
 import (
 	"context"
 	"log/slog"
+	"strings"
 	"sync"
 
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/briefing"
 	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/correction"
@@ -75,3 +77,20 @@ func NewReader(redactor *redact.Redactor) agent.Reader {
 
 // Close releases the ledger.
 func (a *App) Close() error { return a.Ledger.Close() }
+
+// ModelName names the configured model, if there is one.
+func (a *App) ModelName() string {
+	switch llm := a.Config.LLM; {
+	case !llm.Configured():
+		return ""
+	case llm.Backend == config.BackendClaude:
+		return strings.TrimSpace("claude " + llm.Model)
+	default:
+		return llm.Model
+	}
+}
+
+// Briefer returns what answers this machine's hooks.
+func (a *App) Briefer() *briefing.Briefer {
+	return &briefing.Briefer{Ledger: a.Ledger, Memory: a.Memory, Library: a.Library, Capture: a.Capture, Steering: a.Steering, Config: a.Config}
+}

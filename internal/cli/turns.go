@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -115,4 +116,8 @@ func (c *cli) completeTurn(cmd *cobra.Command, args []string, _ string) ([]cobra
 		}
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func turnHeading(t domain.MarkedTurn) string {
+	return fmt.Sprintf("%s  %s  %s", t.ID, t.StartedAt.Local().Format(time.DateOnly+" 15:04"), domain.Clip(domain.OneLine(t.Prompt), 70))
 }

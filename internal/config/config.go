@@ -3,7 +3,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"time"
 )
 
@@ -78,13 +77,6 @@ func (c Config) validate() error {
 		atLeast("worker.grace", c.Worker.Grace.Duration, time.Millisecond),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
 	)
-}
-
-func atLeast[T int | float64 | time.Duration](key string, value, least T) error {
-	if value < least {
-		return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
-	}
-	return nil
 }
 
 // Duration is a time span written as in "30m".

@@ -2,7 +2,6 @@ package config
 
 import (
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -159,11 +158,4 @@ func (c Config) validateSteering() error {
 		atLeast("enrichment.max_chars", c.Enrichment.MaxChars, c.Enrichment.MinChars),
 		between("enrichment.timeout", c.Enrichment.Timeout.Duration, time.Millisecond, maxEnrichmentTimeout),
 	)
-}
-
-func between[T int | float64 | time.Duration](key string, value, least, most T) error {
-	if value >= least && value <= most {
-		return nil
-	}
-	return fmt.Errorf("%s must be from %v to %v, not %v", key, least, most, value)
 }

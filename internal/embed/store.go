@@ -26,10 +26,10 @@ const (
 	choresPart     = "chores"
 )
 
-// File returns the path of the model that Pull stores in dir.
+// File returns the path of the model that Download and Copy store in dir.
 func File(dir string) string { return filepath.Join(dir, fileName) }
 
-// Load reads the model that Pull stored in dir. Its error is fs.ErrNotExist if there is none.
+// Load reads the model stored in dir. Its error is fs.ErrNotExist if there is none.
 func Load(dir string) (*Model, error) {
 	p, err := readParts(File(dir))
 	if err != nil {

@@ -3,6 +3,7 @@
 package llm
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -95,4 +96,16 @@ type Call struct {
 
 func hold(reason domain.Reason, cause error) error {
 	return &domain.HoldError{Reason: reason, Cause: cause}
+}
+
+// encode returns compact JSON for a value that cannot fail to encode. It leaves <, > and &
+// as they are, since escapes would cost tokens wherever the JSON is shown as text.
+func encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(value); err != nil {
+		panic(err)
+	}
+	return bytes.TrimSpace(out.Bytes())
 }

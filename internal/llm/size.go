@@ -1,8 +1,6 @@
 package llm
 
 import (
-	"bytes"
-	"encoding/json"
 	"unicode/utf8"
 )
 
@@ -57,16 +55,4 @@ func (r Request) truncated(reply Reply) bool {
 	}
 	before := r.Rounds[len(r.Rounds)-1].Reply.usage
 	return before != nil && counted < before.Input && before.Input <= 2*estimate
-}
-
-// encode returns compact JSON for a value that cannot fail to encode. It leaves <, > and &
-// as they are, since escapes would cost tokens wherever the JSON is shown as text.
-func encode(value any) []byte {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(value); err != nil {
-		panic(err)
-	}
-	return bytes.TrimSpace(out.Bytes())
 }

@@ -25,39 +25,6 @@ type Service struct {
 	Scrub  func(string) string
 }
 
-// Match is a card that a search found.
-type Match struct {
-	domain.Card
-	Score float64  `json:"score"`
-	Words []string `json:"matched,omitempty"`
-}
-
-// Search returns the cards that best answer q, the best first.
-func (s Service) Search(ctx context.Context, q recall.Query) ([]Match, error) {
-	q.Text, q.Now = s.Scrub(q.Text), s.Ledger.Now()
-	hits, err := s.Finder.Search(ctx, q)
-	if err != nil {
-		return nil, err
-	}
-	return s.Load(ctx, q, hits)
-}
-
-// Load returns the cards of hits. The index may lag, so the ledger has the last word on what q may see.
-func (s Service) Load(ctx context.Context, q recall.Query, hits []recall.Hit) ([]Match, error) {
-	ids, byID := make([]string, len(hits)), make(map[string]recall.Hit, len(hits))
-	for i, hit := range hits {
-		ids[i], byID[hit.ID] = hit.ID, hit
-	}
-	cards, err := s.Ledger.Cards(ctx, ids...)
-	var matches []Match
-	for _, card := range cards {
-		if q.Scope.Sees(card) && (card.Active() || !q.AsOf.IsZero()) {
-			matches = append(matches, Match{Card: card, Score: byID[card.ID].Score, Words: byID[card.ID].Words})
-		}
-	}
-	return matches, err
-}
-
 // Card returns a card that scope can see.
 func (s Service) Card(ctx context.Context, scope domain.Scope, id string) (domain.Card, error) {
 	card, err := s.Ledger.Card(ctx, id)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -87,41 +86,4 @@ func directed(notice string, changed steering.Changed) outcome {
 		return outcome{notice: notice, to: "/directives"}
 	}
 	return outcome{notice: notice, anchor: changed.ID}
-}
-
-type directiveView struct {
-	Receipt    steering.Receipt
-	Proof      proofView
-	Workspaces []domain.WorkspaceInfo
-}
-
-func (s *Site) directive() screen {
-	actions := s.directiveActions()
-	maps.Copy(actions, s.proofActions())
-	actions["edit"] = func(ctx context.Context, r request) (outcome, error) {
-		changed, err := s.Steering.Edit(ctx, domain.Self, r.ID, r.field("text"))
-		return directed("Saved.", changed), err
-	}
-	actions["move"] = func(ctx context.Context, r request) (outcome, error) {
-		workspace, err := s.chosenWorkspace(ctx, r)
-		if err != nil {
-			return outcome{}, err
-		}
-		changed, err := s.Steering.Move(ctx, domain.Self, r.ID, workspace)
-		return directed("Moved.", changed), err
-	}
-	return screen{template: "directive", section: "directives", title: "Directive", load: s.loadDirective, actions: actions}
-}
-
-func (s *Site) loadDirective(ctx context.Context, r request) (_ any, err error) {
-	var v directiveView
-	if v.Receipt, err = s.Steering.Receipt(ctx, domain.Self, r.ID); err != nil {
-		return nil, err
-	}
-	v.Proof = proofView{Subject: r.ID, Proof: v.Receipt.Proof, Provable: v.Receipt.State == domain.DirectiveActive}
-	if v.Proof.Plot, err = s.proofPlot(ctx, v.Receipt.Proof); err != nil {
-		return nil, err
-	}
-	v.Workspaces, err = s.workspaces(ctx)
-	return v, err
 }

@@ -1,0 +1,20 @@
+package config
+
+import (
+	"fmt"
+	"time"
+)
+
+func atLeast[T int | float64 | time.Duration](key string, value, least T) error {
+	if value < least {
+		return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
+	}
+	return nil
+}
+
+func between[T int | float64 | time.Duration](key string, value, least, most T) error {
+	if value >= least && value <= most {
+		return nil
+	}
+	return fmt.Errorf("%s must be from %v to %v, not %v", key, least, most, value)
+}

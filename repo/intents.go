@@ -1,0 +1,62 @@
+package repo
+
+import (
+	"context"
+	"slices"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// Intents returns the intents in a state, oldest first.
+func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents []domain.Intent, err error) {
+	err = l.db.NewSelect().Model(&intents).Where("state = ?", state).Order("created_at", "id").Scan(ctx)
+	return intents, wrap("list intents", err)
+}
+
+func openIntent(tx bun.Tx, id string) *bun.UpdateQuery {
+	return tx.NewUpdate().Table("intents").Where("id = ? AND state = ?", id, domain.IntentOpen)
+}
+
+// DeclineIntent closes an open intent without a card.
+func (l *Ledger) DeclineIntent(ctx context.Context, id, reason string) error {
+	return l.write(ctx, "decline intent", func(ctx context.Context, tx bun.Tx) error {
+		return exec(openIntent(tx, id).Set("state = ?, reason = ?", domain.IntentDeclined, reason).Exec(ctx))
+	})
+}
+
+// SettleIntent ends a deferred intent: as answered by a card or, given none, as declined.
+func (l *Ledger) SettleIntent(ctx context.Context, id, cardID string) error {
+	state, reason := domain.IntentAnswered, ""
+	if cardID == "" {
+		state, reason = domain.IntentDeclined, "dismissed by the user"
+	}
+	return l.write(ctx, "settle intent", func(ctx context.Context, tx bun.Tx) error {
+		return exec(tx.NewUpdate().Table("intents").Set("state = ?, card_id = ?, reason = ?", state, cardID, reason).
+			Where("id = ? AND state = ?", id, domain.IntentDeferred).Exec(ctx))
+	})
+}
+
+// KeepIntents turns a conversation's open intents into cards as they are, for want of a model to do it better.
+// On a laptop capture does that at once; only the pool's workers know whether the team has a model.
+func (l *Ledger) KeepIntents(ctx context.Context, conversationID string) error {
+	var events []domain.Event
+	err := l.db.NewSelect().Model(&events).Order("seq").Where(
+		"conversation_id = ?0 AND id IN (SELECT event_id FROM intents WHERE conversation_id = ?0 AND state = ?1)", conversationID, domain.IntentOpen).Scan(ctx)
+	if err != nil || len(events) == 0 {
+		return wrap("find intents", err)
+	}
+	return l.write(ctx, "keep intents", func(ctx context.Context, tx bun.Tx) error {
+		var c domain.Conversation
+		if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", conversationID)).Scan(ctx); err != nil {
+			return err
+		}
+		var open []string
+		err := tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND state = ? RETURNING event_id", c.ID, domain.IntentOpen).Scan(ctx, &open)
+		if err != nil {
+			return err
+		}
+		return l.addIntents(ctx, tx, c, slices.DeleteFunc(events, func(e domain.Event) bool { return !slices.Contains(open, e.ID) }), true)
+	})
+}

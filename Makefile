@@ -1,6 +1,6 @@
 PREFIX  ?= $(HOME)/.local
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
-LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/app.version=$(VERSION) -X main.version=$(VERSION)
+LDFLAGS := -s -w -X github.com/tacit-memory/tacit/internal/build.version=$(VERSION)
 export CGO_ENABLED := 0
 
 .PHONY: model build install dist clients test chaos lint lint-page demo team-demo bench eval real-model simulate

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"os"
 
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/hook"
 )
 
-// version is set by the linker.
-var version = "dev"
-
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		fmt.Println("tacit-hook version", version)
+		fmt.Println("tacit-hook version", build.Version())
 		return
 	}
 	hook.Run(os.Args[1:], os.Environ(), os.Stdin, os.Stdout)

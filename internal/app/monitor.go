@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/metrics"
 	"github.com/tacit-memory/tacit/tasks"
@@ -25,7 +26,7 @@ func (a *App) Monitor() metrics.Monitor {
 // Endpoint returns the handler of /metrics, /healthz and /readyz for a process that plays roles.
 func (a *App) Endpoint(broker *queue.Broker, roles ...metrics.Role) http.Handler {
 	return metrics.Endpoint{
-		Monitor: a.Monitor(), Timings: a.Timings, Version: Version(), Roles: roles,
+		Monitor: a.Monitor(), Timings: a.Timings, Version: build.Version(), Roles: roles,
 		PingLedger: a.Ledger.Ping, PingQueue: func(ctx context.Context) error { return broker.Redis.Ping(ctx).Err() },
 	}.Handler()
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/mcp"
 )
 
@@ -17,7 +17,7 @@ func (c *cli) mcpCommand() *cobra.Command {
 		Example: "  claude mcp add --scope user tacit -- tacit mcp",
 		Args:    takes(0, 0),
 		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
-			server := mcp.Server{Memory: h.Memory, Scope: h.scope, Folder: h.place.Folder, Version: app.Version()}
+			server := mcp.Server{Memory: h.Memory, Scope: h.scope, Folder: h.place.Folder, Version: build.Version()}
 			return server.Serve(ctx, c.stdin, c.stdout)
 		}),
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/build"
 )
 
 func (c *cli) root() *cobra.Command {
@@ -18,7 +18,7 @@ func (c *cli) root() *cobra.Command {
 			"  tacit ingest                               learn from past conversations\n" +
 			"  tacit remember \"we deploy on Fridays\"\n" +
 			"  tacit search deploy",
-		Version: app.Version(), SilenceUsage: true, SilenceErrors: true,
+		Version: build.Version(), SilenceUsage: true, SilenceErrors: true,
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object a line")
 	root.PersistentFlags().BoolVarP(&c.yes, "yes", "y", false, "answer yes to every question")

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/place"
 	"github.com/tacit-memory/tacit/internal/queue"
@@ -73,7 +74,7 @@ func (c *cli) teamServeCommand() *cobra.Command {
 				}
 				defer stop()
 			}
-			a.Log.Info("serving the team", "addr", listener.Addr().String(), "tls", settings.CertFile != "", "version", app.Version())
+			a.Log.Info("serving the team", "addr", listener.Addr().String(), "tls", settings.CertFile != "", "version", build.Version())
 			api := server.Server{Ledger: a.Ledger, Config: a.Config, Log: a.Log, Ring: a.Bell(broker).Ring, Slots: pool.NewCapacity(broker.Redis).Slots}
 			return api.Serve(ctx, listener)
 		}),

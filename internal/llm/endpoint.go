@@ -12,12 +12,12 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"runtime/debug"
 	"strings"
 	"sync"
 	"unicode"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/config"
 )
 
@@ -116,7 +116,7 @@ func (e *endpoint) post(ctx context.Context, key, subject string, body []byte) (
 }
 
 func (e *endpoint) header(key, subject string) http.Header {
-	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {userAgent()}}
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"tacit/" + strings.TrimPrefix(build.Version(), "v")}}
 	if key != "" {
 		header.Set("Authorization", "Bearer "+key)
 	}
@@ -127,13 +127,6 @@ func (e *endpoint) header(key, subject string) http.Header {
 		header.Set(name, value)
 	}
 	return header
-}
-
-func userAgent() string {
-	if build, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(build.Main.Version, "v") {
-		return "tacit/" + build.Main.Version[1:]
-	}
-	return "tacit/dev"
 }
 
 // transportHold classes a failure below HTTP. A name that does not resolve is retried, since

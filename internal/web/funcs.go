@@ -34,7 +34,7 @@ func (s *Site) funcs() template.FuncMap {
 }
 
 // count writes a number with its noun, as in "1 card" and "2,000 cards".
-func count(n int, noun string) string { return report.Whole(n) + " " + english.PluralWord(n, noun, "") }
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // words spells a label such as "workflow_habit" for reading.
 func words(label any) string { return strings.ReplaceAll(fmt.Sprint(label), "_", " ") }

@@ -29,7 +29,7 @@ func (t *turn) suggestLink(ctx context.Context, args linkArguments) (string, err
 	var ids []string
 	for _, id := range args.CardIDs {
 		if id = strings.TrimSpace(id); !t.seen[id] {
-			return "", mistake("you have not seen a card %q in this turn", id)
+			return "", mistake("you have not seen a card %q in this turn; to record what an event says, call a propose_ tool", id)
 		}
 		if !slices.Contains(ids, id) {
 			ids = append(ids, id)

@@ -60,7 +60,7 @@ func (ts Traces) Cut(text string) string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), ts.In), "")
 }
 
-var sentencePattern = lazyPattern(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
+var sentencePattern = LazyRegexp(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
 
 // Apart returns c without the sentences that it quotes only because they stood in one message
 // with a forgotten card's. It reports false if c rests on those very sentences, and so keeps them.

@@ -46,5 +46,3 @@ func Normalise(s string) string {
 func LazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
-
-func lazyPattern(expr string) func() *regexp.Regexp { return LazyRegexp(expr) }

@@ -17,8 +17,13 @@ type cardRow struct {
 	Topic string
 }
 
-// tick reserves n change numbers and returns the last. It also locks out every other writer
-// of cards until the transaction ends, so call it, if need be with 0, before reading a card to change it.
+// lockCards keeps out every other writer of cards until the transaction ends. Call it before reading a card to change it.
+func lockCards(ctx context.Context, tx bun.Tx) error {
+	_, err := tick(ctx, tx, 0)
+	return err
+}
+
+// tick reserves n change numbers and returns the last, under the lock of lockCards.
 func tick(ctx context.Context, tx bun.Tx, n int) (last int64, err error) {
 	err = tx.NewRaw("UPDATE card_clock SET seq = seq + ? RETURNING seq", n).Scan(ctx, &last)
 	return last, err

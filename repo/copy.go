@@ -52,7 +52,7 @@ func (l *Ledger) CopyFeed(ctx context.Context, projectID string, feed domain.Fee
 	if err != nil || !erased {
 		return err
 	}
-	return l.Shred(ctx)
+	return l.shred(ctx)
 }
 
 // copyForgetting reports whether the laptop had any of the cards.

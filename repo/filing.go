@@ -31,7 +31,7 @@ func (l *Ledger) addCard(ctx context.Context, tx bun.Tx, card domain.Card) (doma
 	if err := card.Validate(); err != nil {
 		return domain.Filing{}, err
 	}
-	if _, err := tick(ctx, tx, 0); err != nil {
+	if err := lockCards(ctx, tx); err != nil {
 		return domain.Filing{}, err
 	}
 	if stored, err := cardByID(ctx, tx, card.ID); !errors.Is(err, sql.ErrNoRows) {
@@ -87,7 +87,7 @@ func (l *Ledger) supersede(ctx context.Context, tx bun.Tx, card domain.Card) (do
 
 // reinforce adds quotes to a card that scope can see.
 func reinforce(ctx context.Context, tx bun.Tx, scope domain.Scope, id string, quotes []domain.Quote) (domain.Filing, error) {
-	if _, err := tick(ctx, tx, 0); err != nil {
+	if err := lockCards(ctx, tx); err != nil {
 		return domain.Filing{}, err
 	}
 	card, err := visibleCard(ctx, tx, scope, id, domain.ReinforceUnknownCard)

@@ -34,7 +34,7 @@ func (l *Ledger) ForgetProject(ctx context.Context, id string) (domain.Forgettin
 
 func (l *Ledger) forget(ctx context.Context, op string, erase func(context.Context, bun.Tx) (domain.Forgetting, error)) (result domain.Forgetting, err error) {
 	err = l.write(ctx, op, func(ctx context.Context, tx bun.Tx) error {
-		if _, err := tick(ctx, tx, 0); err != nil {
+		if err := lockCards(ctx, tx); err != nil {
 			return err
 		}
 		result, err = erase(ctx, tx)
@@ -43,12 +43,12 @@ func (l *Ledger) forget(ctx context.Context, op string, erase func(context.Conte
 	if err != nil {
 		return result, err
 	}
-	return result, l.Shred(ctx)
+	return result, l.shred(ctx)
 }
 
-// Shred rewrites SQLite's files, so that no byte of what was deleted is left in them.
+// shred rewrites SQLite's files, so that no byte of what was deleted is left in them.
 // PostgreSQL reuses such space in its own time.
-func (l *Ledger) Shred(ctx context.Context) error {
+func (l *Ledger) shred(ctx context.Context) error {
 	if l.db.Dialect().Name() != dialect.SQLite {
 		return nil
 	}

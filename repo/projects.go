@@ -129,7 +129,7 @@ func (l *Ledger) Projects(ctx context.Context) (projects []domain.Project, err e
 // MergeProjects moves all that one project holds, and its remotes and folders, into another.
 func (l *Ledger) MergeProjects(ctx context.Context, from, into string) error {
 	return l.write(ctx, "merge projects", func(ctx context.Context, tx bun.Tx) error {
-		if _, err := tick(ctx, tx, 0); err != nil {
+		if err := lockCards(ctx, tx); err != nil {
 			return err
 		}
 		if err := errors.Join(mergeShares(ctx, tx, from, into), mergePauses(ctx, tx, from, into)); err != nil {

@@ -45,7 +45,7 @@ func (l *Ledger) FileProposal(ctx context.Context, b domain.Batch, p domain.Prop
 
 // checkQuoted keeps words that were forgotten during the model's turn from coming back in a card.
 func checkQuoted(ctx context.Context, tx bun.Tx, b domain.Batch, quotes []domain.Quote) error {
-	if _, err := tick(ctx, tx, 0); err != nil {
+	if err := lockCards(ctx, tx); err != nil {
 		return err
 	}
 	b.FirstRecord-- // the event before the batch may be cited too

@@ -19,7 +19,7 @@ func (l *Ledger) Receive(ctx context.Context, scope domain.Scope, up domain.Uplo
 	}
 	if len(up.ForgottenCards)+len(up.ForgottenConversations)+len(up.Revived)+len(up.Cards)+len(up.Reviews) > 0 {
 		err = l.write(ctx, "take cards", func(ctx context.Context, tx bun.Tx) error {
-			if _, err := tick(ctx, tx, 0); err != nil {
+			if err := lockCards(ctx, tx); err != nil {
 				return err
 			}
 			if err := l.receiveForgetting(ctx, tx, scope, up); err != nil {

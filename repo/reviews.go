@@ -17,7 +17,7 @@ func (l *Ledger) Suggest(ctx context.Context, review domain.Review) error {
 
 func (l *Ledger) suggest(ctx context.Context, tx bun.Tx, review domain.Review) error {
 	review.CreatedAt = l.now()
-	if _, err := tick(ctx, tx, 0); err != nil {
+	if err := lockCards(ctx, tx); err != nil {
 		return err
 	}
 	if fresh, err := changed(tx.NewInsert().Model(&review).On("CONFLICT DO NOTHING").Exec(ctx)); err != nil || !fresh {
@@ -40,7 +40,7 @@ func (l *Ledger) PendingReviews(ctx context.Context, projectID string) ([]domain
 // AnswerReview accepts or dismisses a pending review. One that breaks a bucket's rule stays pending.
 func (l *Ledger) AnswerReview(ctx context.Context, id string, answer domain.ReviewState) (review domain.Review, err error) {
 	err = l.write(ctx, "review "+id, func(ctx context.Context, tx bun.Tx) error {
-		if _, err := tick(ctx, tx, 0); err != nil {
+		if err := lockCards(ctx, tx); err != nil {
 			return err
 		}
 		if err := tx.NewSelect().Model(&review).Where("id = ?", id).Scan(ctx); err != nil {

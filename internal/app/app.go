@@ -9,7 +9,6 @@ import (
 
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/briefing"
-	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/correction"
@@ -95,6 +94,3 @@ func (a *App) ModelName() string {
 func (a *App) Briefer() *briefing.Briefer {
 	return &briefing.Briefer{Ledger: a.Ledger, Memory: a.Memory, Library: a.Library, Capture: a.Capture, Steering: a.Steering, Config: a.Config}
 }
-
-// Version names this build.
-func Version() string { return build.Version() }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
-	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/internal/scheduler"
@@ -60,7 +60,7 @@ type Info struct {
 
 // Info describes the daemon, and does not count as using it.
 func (c Control) Info(_ None, info *Info) error {
-	*info = Info{PID: os.Getpid(), Version: app.Version(), Started: c.d.started, Model: c.d.app.ModelName()}
+	*info = Info{PID: os.Getpid(), Version: build.Version(), Started: c.d.started, Model: c.d.app.ModelName()}
 	return nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/queue"
@@ -44,7 +45,7 @@ func (p Program) Run(ctx context.Context, args []string, env home.Env, stdout, s
 	slog.SetDefault(log) // so that a library's lines are JSON too
 	var metricsAddr string
 	cmd := &cobra.Command{
-		Use: p.name, Long: p.about + settingsHelp, Version: app.Version(),
+		Use: p.name, Long: p.about + settingsHelp, Version: build.Version(),
 		Args: cobra.NoArgs, SilenceUsage: true, SilenceErrors: true,
 		RunE: func(*cobra.Command, []string) error {
 			dir, cfg, err := settings(env)
@@ -111,7 +112,7 @@ func (p Program) run(ctx context.Context, dir home.Dir, cfg config.Config, log *
 		return err
 	}
 	defer stop()
-	log.Info("service started", "pid", os.Getpid(), "version", app.Version(), "model", cfg.LLM.Configured())
+	log.Info("service started", "pid", os.Getpid(), "version", build.Version(), "model", cfg.LLM.Configured())
 	defer log.Info("service stopped")
 	return p.serve(ctx, a, broker)
 }

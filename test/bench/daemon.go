@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	settleFor = 20 * time.Second
-	idleFor   = 30 * time.Second
+	settleFor = 15 * time.Second
+	idleFor   = 15 * time.Second
 )
 
 func (b *bench) daemon() {
@@ -22,14 +22,14 @@ func (b *bench) daemon() {
 	b.corpus.importCards(l, 10_000)
 
 	var starts, prompts []time.Duration
-	for i := range 9 {
+	for range 9 {
 		l.Run("stop")
 		c := l.Conversation()
 		starts = append(starts, timed(func() { require.NotEmpty(b, c.Start("startup")) }))
 		// A card that is whispered proves that the index is whole.
 		prompts = append(prompts, timed(func() {
-			for l.Conversation().Prompt(b.corpus.textAt((5*i+3)*7919, 2)) == "" {
-				time.Sleep(5 * time.Millisecond)
+			for try := 0; l.Conversation().Prompt(b.corpus.query(0, 10_000)) == ""; try++ {
+				require.Less(b, try, 100, "no prompt was answered")
 			}
 		}))
 	}
@@ -41,7 +41,7 @@ func (b *bench) daemon() {
 		model.Propose(scripted.Card{Bucket: "world_update", Args: scripted.Args{"title": fact, "source": "user"}, Citing: fact})
 		l.Conversation().Turn("remember that "+fact, "Noted.")
 		for began := time.Now(); !strings.Contains(l.Conversation().Prompt(fact), fact); time.Sleep(5 * time.Millisecond) {
-			require.Less(b, time.Since(began), time.Minute)
+			require.Less(b, time.Since(began), 10*time.Second)
 		}
 	})))
 

@@ -12,7 +12,8 @@ import (
 )
 
 // requireGoneForGood also reads a copy of the transcript, as a fork or a restored backup would bring it.
-func requireGoneForGood(t *testing.T, c *harness.Conversation, words string) {
+func requireGoneForGood(t *testing.T, c *harness.Conversation) {
+	const words = "quokkazebra"
 	t.Helper()
 	require.Empty(t, c.FilesHolding(words))
 	transcript, err := os.ReadFile(c.Transcript)
@@ -50,7 +51,7 @@ func TestForget_LeavesNoByte(t *testing.T) {
 			require.NotEmpty(t, l.FilesHolding("quokkazebra"))
 
 			l.Run("forget", name(c), "--yes")
-			requireGoneForGood(t, c, "quokkazebra")
+			requireGoneForGood(t, c)
 			require.Empty(t, l.Conversation().Prompt("who is the vault mascot?"))
 			require.Contains(t, elsewhere.Run("search", "posts"), "Tuesdays")
 		})
@@ -69,7 +70,7 @@ func TestForget_SparesAnotherCardOfTheSameMessage(t *testing.T) {
 	c.Turn("We decided that the mascot is a quokkazebra. Also, amounts are integer cents.", "Understood.")
 	l.Run("wait")
 	l.Run("forget", harness.JSON[domain.Card](l, "search", "voted")[0].ID, "--yes")
-	requireGoneForGood(t, c, "quokkazebra")
+	requireGoneForGood(t, c)
 	require.Contains(t, l.Run("search", "rounding"), "“Also, amounts are integer cents.”")
 }
 
@@ -88,7 +89,7 @@ func TestPause_WhatHappensMeanwhileIsNeverRead(t *testing.T) {
 	c.Turn("remember that afterwards counts", "Noted.")
 	l.Run("ingest", "--yes")
 
-	requireGoneForGood(t, c, "quokkazebra")
+	requireGoneForGood(t, c)
 	require.Len(t, harness.JSON[domain.Card](l, "search", "counts"), 2)
 	require.Len(t, harness.JSON[domain.Card](other, "search", "counts"), 1)
 }
@@ -121,7 +122,7 @@ func TestPause_AResumedConversationKeepsItsPast(t *testing.T) {
 	c.Start("resume")
 	c.Turn("remember that the mascot is a quokkazebra", "Noted.")
 	l.Run("resume")
-	requireGoneForGood(t, c, "quokkazebra")
+	requireGoneForGood(t, c)
 	require.Contains(t, l.Run("export"), "the past counts")
 }
 

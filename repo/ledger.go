@@ -24,9 +24,11 @@ import (
 )
 
 const (
-	sqliteConns   = 6
-	postgresConns = 8
-	casualConns   = 4
+	sqliteConns = 6
+	// sqliteConnIdle lets go of the page caches that a burst of work has filled.
+	sqliteConnIdle = 5 * time.Second
+	postgresConns  = 8
+	casualConns    = 4
 )
 
 // Ledger is the one source of truth. It is safe for concurrent use, also by several processes.
@@ -96,6 +98,9 @@ func open(ctx context.Context, l *Ledger, conns int) (*Ledger, error) {
 	l.Now = time.Now
 	l.db.SetMaxOpenConns(conns)
 	l.db.SetMaxIdleConns(conns)
+	if l.writer != nil {
+		l.db.SetConnMaxIdleTime(sqliteConnIdle)
+	}
 	if err := l.migrate(ctx, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("open ledger: %w", err), l.Close())
 	}

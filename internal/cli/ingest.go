@@ -15,7 +15,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/capture"
 )
 
-// tokensPerMB is what the observer uses at most on typical transcripts; see docs/measurements.md.
+// tokensPerMB is about twice the observer's measured first requests (docs/measurements.md), to allow for further rounds.
 const tokensPerMB = 20_000
 
 type estimate struct {

@@ -1,6 +1,9 @@
 package test
 
 import (
+	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -43,4 +46,48 @@ func TestMCP(t *testing.T) {
 	card := harness.JSON[domain.Card](l, "show", "new")[0]
 	require.True(t, card.Active())
 	require.Zero(t, card.Reinforced)
+}
+
+func TestMCP_AnswersEveryLineBeforeItEnds(t *testing.T) {
+	t.Parallel()
+	const limit = 16 << 20
+	l := harness.New(t)
+	l.Run("remember", "the canary region is eu-north")
+	// search has its id last, as the TypeScript SDK writes it, and is padded to size.
+	search := func(id, size int) string {
+		line := fmt.Sprintf(`{"jsonrpc":"2.0","method":"tools/call","params":{"name":"search","arguments":{"query":"canary"}},"id":%d}`, id)
+		return strings.Replace(line, "canary", "canary"+strings.Repeat(" ", max(size-len(line), 0)), 1)
+	}
+	cmd := l.Command("tacit", "mcp")
+	cmd.Stdin = strings.NewReader(strings.Join([]string{
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"pipe","version":"1"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`, "", `{"id":2,"broken`, search(3, limit+1), search(4, limit), search(5, 0),
+	}, "\r\n"))
+	result := l.Finish(cmd)
+	require.Zero(t, result.Status, result.Stderr)
+	answers := map[int]string{}
+	for line := range strings.Lines(result.Stdout) {
+		var answer struct{ ID int }
+		require.NoError(t, json.Unmarshal([]byte(line), &answer))
+		answers[answer.ID] = line
+	}
+	for id, want := range map[int]string{2: "not valid JSON", 3: "limit of 16 MiB", 4: "eu-north", 5: "eu-north"} {
+		require.Contains(t, answers[id], want)
+	}
+}
+
+func TestMCP_StoresNothingThatIsTooLongOrOffLimits(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[capture]\nnever_read = ['~/bank']\n")
+	refusal := func(in *harness.Laptop, rationale string) string {
+		text, failed := in.MCP(t.Context()).Call("remember", "bucket", "decision", "title", "A quokkazebra", "rationale", rationale)
+		require.True(t, failed, text)
+		return text
+	}
+	require.Contains(t, refusal(l, strings.Repeat("x", domain.MaxEventChars+1)), "limit of 12000 characters")
+	require.Contains(t, refusal(l.In(l.Repository("bank", "git@example.com:bank/core.git")), "voted"), "nothing was stored")
+	l.Run("pause", "--project")
+	require.Contains(t, refusal(l, "voted"), "paused")
+	require.Empty(t, l.FilesHolding("quokkazebra"))
 }

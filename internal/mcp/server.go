@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	maxRequestBytes = 16 << 20
-	usualResults    = 5
-	mostResults     = 25
+	usualResults = 5
+	mostResults  = 25
 )
 
 // Server serves one project.
@@ -27,6 +26,8 @@ type Server struct {
 	Scope   domain.Scope
 	Folder  string
 	Version string
+	// OffLimits says that the user has told Tacit never to read Folder.
+	OffLimits bool
 
 	files memory.Files
 }
@@ -45,16 +46,12 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	addTool(server, "remember", "Record a decision or a gotcha of your own for later conversations. It is marked as an agent's. "+
 		"What the user says is captured by itself, in their words: do not repeat it here.", adds, s.remember)
 	addTool(server, "flag", "Flag a card as wrong or out of date. The user decides in review; until then it stays.", adds, s.flag)
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: nopCloser{out}, MaxLineLength: maxRequestBytes})
+	err := server.Run(ctx, newStdio(in, out))
 	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err
 }
-
-type nopCloser struct{ io.Writer }
-
-func (nopCloser) Close() error { return nil }
 
 // addTool registers a tool whose result is text. An error goes back to the agent, which may fix its call.
 func addTool[In any](server *sdk.Server, name, description string, hints *sdk.ToolAnnotations, run func(context.Context, In) (string, error)) {
@@ -127,6 +124,9 @@ type rememberInput struct {
 }
 
 func (s *Server) remember(ctx context.Context, in rememberInput) (string, error) {
+	if err := s.checkCapturing(ctx); err != nil {
+		return "", err
+	}
 	bucket, err := domain.ParseBucket(in.Bucket)
 	if err != nil {
 		return "", err
@@ -152,6 +152,19 @@ type flagInput struct {
 }
 
 func (s *Server) flag(ctx context.Context, in flagInput) (string, error) {
+	if err := s.checkCapturing(ctx); err != nil {
+		return "", err
+	}
 	review, err := s.Memory.Flag(ctx, s.Scope, in.ID, in.Reason)
 	return "Flagged as " + review.ID + ". The user will see it in `tacit review`.", err
+}
+
+// checkCapturing keeps an agent from storing what the user has told Tacit not to read.
+func (s *Server) checkCapturing(ctx context.Context) error {
+	here := domain.Conversation{Workspace: domain.Workspace{ProjectID: s.Scope.ProjectID}, Folder: s.Folder}
+	paused, err := s.Memory.Ledger.Paused(ctx, here)
+	if err == nil && (paused || s.OffLimits) {
+		return errors.New("nothing was stored: the user has paused Tacit, or keeps it out of this folder")
+	}
+	return err
 }

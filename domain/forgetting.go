@@ -16,6 +16,17 @@ type Forgetting struct {
 	StillHeldBy []string `json:"still_held_by,omitempty"`
 }
 
+// Remains tells the user, a sentence each, where the forgotten words still are.
+func (f Forgetting) Remains() (sentences []string) {
+	if len(f.StillQuotedBy) > 0 {
+		sentences = append(sentences, "Other cards rest on the same words, and keep them until you forget them too: "+strings.Join(f.StillQuotedBy, ", "))
+	}
+	if len(f.StillHeldBy) > 0 {
+		sentences = append(sentences, "Its earlier turns are shared with a fork or parent, and stay until you forget that too: "+strings.Join(f.StillHeldBy, ", "))
+	}
+	return sentences
+}
+
 // Shorter words than these are too common to erase wherever they stand; longer ones are known by their start.
 const (
 	shortestTrace = 12

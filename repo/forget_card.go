@@ -34,13 +34,13 @@ func forgetVersions(ctx context.Context, tx bun.Tx, versions []domain.Card) (dom
 			return result, err
 		}
 		result.StillQuotedBy = append(result.StillQuotedBy, kept...)
-		if err := errors.Join(eraseQuoted(ctx, tx, card), eraseTraces(ctx, tx, card)); err != nil {
+		if err := eraseQuoted(ctx, tx, card); err != nil {
 			return result, err
 		}
 	}
 	slices.Sort(result.StillQuotedBy)
 	result.StillQuotedBy = slices.Compact(result.StillQuotedBy)
-	return result, nil
+	return result, eraseTraces(ctx, tx, versions)
 }
 
 // deleteCards leaves nothing of the cards but their tombstones.

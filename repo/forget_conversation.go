@@ -23,6 +23,7 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", id).Scan(ctx, &cardIDs); err != nil {
 		return result, err
 	}
+	var forgotten []domain.Card
 	for _, cardID := range cardIDs {
 		versions, err := history(ctx, tx, cardID)
 		if errors.Is(err, domain.ErrNotFound) { // it went with another version
@@ -31,15 +32,14 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 			return result, err
 		}
 		kept, gone := domain.Unsaid(versions, id)
-		result.Cards += len(gone)
+		forgotten = append(forgotten, gone...)
 		if err := errors.Join(saveCards(ctx, tx, kept...), deleteCards(ctx, tx, gone)); err != nil {
 			return result, err
 		}
-		for _, card := range gone {
-			if err := eraseTraces(ctx, tx, card); err != nil {
-				return result, err
-			}
-		}
+	}
+	result.Cards = len(forgotten)
+	if err := eraseTraces(ctx, tx, forgotten); err != nil {
+		return result, err
 	}
 	return result, errors.Join(l.deleteConversation(ctx, tx, c), leaveNote(ctx, tx, noteForgottenConversation, id, c.ProjectID))
 }

@@ -3,26 +3,51 @@ package repo
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/uptrace/bun"
 
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// eraseTraces erases copies of a card's words from the conversations that could see it, and from Improve's drafts.
-// The matching is done here, because SQLite folds the case of ASCII letters only.
-func eraseTraces(ctx context.Context, tx bun.Tx, card domain.Card) error {
-	traces := card.Traces()
+// audience is whose conversations could see a card: with no project, those of every project.
+type audience struct {
+	projectID, personID string
+	personal            bool
+}
+
+// eraseTraces erases copies of the cards' words from the conversations that could see them, and from Improve's drafts.
+// Cards with one audience share one scan.
+func eraseTraces(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	traces := map[audience]domain.Traces{}
+	for _, card := range cards {
+		to := audience{card.ProjectID, card.PersonID, card.Bucket.Personal()}
+		if card.Global {
+			to.projectID = ""
+		}
+		traces[to] = append(traces[to], card.Traces()...)
+	}
+	for to, all := range traces {
+		slices.Sort(all)
+		if err := to.erase(ctx, tx, slices.Compact(all)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// erase does the matching itself, because SQLite folds the case of ASCII letters only.
+func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.Traces) error {
 	if len(traces) == 0 {
 		return nil
 	}
 	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE (project_id = ? OR ?) AND (person_id = ? OR NOT ?))",
-		card.ProjectID, card.Global, card.PersonID, card.Bucket.Personal())
+		a.projectID, a.projectID == "", a.personID, a.personal)
 	turns, errTurns := holding(ctx, tx, traces, `SELECT id, '', prompt || final_answer || COALESCE(calls, '') ||
 		COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '') FROM turns WHERE ? AND NOT erased`, reach)
 	events, errEvents := holding(ctx, tx, traces, "SELECT id, conversation_id, text FROM events WHERE ?", reach)
 	intents, errIntents := holding(ctx, tx, traces, "SELECT id, '', text FROM intents WHERE ?", reach)
-	drafts, errDrafts := holding(ctx, tx, traces, "SELECT id, '', draft || improved || explanation FROM rewrites WHERE person_id = ?", card.PersonID)
+	drafts, errDrafts := holding(ctx, tx, traces, "SELECT id, '', draft || improved || explanation FROM rewrites WHERE person_id = ?", a.personID)
 	if err := errors.Join(errTurns, errEvents, errIntents, errDrafts); err != nil {
 		return err
 	}

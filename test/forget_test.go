@@ -2,6 +2,7 @@ package test
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -72,6 +73,23 @@ func TestForget_SparesAnotherCardOfTheSameMessage(t *testing.T) {
 	l.Run("forget", harness.JSON[domain.Card](l, "search", "voted")[0].ID, "--yes")
 	requireGoneForGood(t, c)
 	require.Contains(t, l.Run("search", "rounding"), "“Also, amounts are integer cents.”")
+}
+
+func TestForget_NamesAForkThatHoldsTheSameTurns(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	parent, fork := l.Conversation(), l.Conversation()
+	parent.Turn("the mascot is a quokkazebra", "Noted.")
+	l.Run("wait")
+	shared, err := os.ReadFile(parent.Transcript)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(fork.Transcript, []byte(strings.ReplaceAll(string(shared), parent.Session, fork.Session)), 0o600))
+	fork.Turn("and what does it eat?", "Leaves.")
+
+	parentID := domain.ConversationID("claude-code", parent.Session)
+	require.Contains(t, l.Run("forget", fork.Session, "--yes"), "stay until you forget that too: "+parentID)
+	require.NotContains(t, l.Run("forget", parentID, "--yes"), "stay until")
+	requireGoneForGood(t, fork)
 }
 
 func TestPause_WhatHappensMeanwhileIsNeverRead(t *testing.T) {

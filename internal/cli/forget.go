@@ -35,14 +35,7 @@ func (c *cli) forgetCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			text := "Forgot " + target.What + "."
-			if len(result.StillQuotedBy) > 0 {
-				text += "\nOther cards rest on the same words, and keep them until you forget them too: " + strings.Join(result.StillQuotedBy, ", ")
-			}
-			if len(result.StillHeldBy) > 0 {
-				text += "\nIts earlier turns are shared with a fork or parent, and stay until you forget that too: " + strings.Join(result.StillHeldBy, ", ")
-			}
-			return c.emit(result, "%s", text)
+			return c.emit(result, "%s", strings.Join(append([]string{"Forgot " + target.What + "."}, result.Remains()...), "\n"))
 		}),
 	}
 	cmd.Flags().BoolVar(&project, "project", false, "forget the project of the current folder")

@@ -96,11 +96,7 @@ func (s *Site) forget(ctx context.Context, scope domain.Scope, id, then string) 
 		return outcome{}, err
 	}
 	result, err := target.Forget(context.WithoutCancel(ctx)) // closing the tab must not leave the erasing half done
-	done := outcome{notice: "Forgotten for good.", to: then}
-	if len(result.StillQuotedBy) > 0 {
-		done.notice += " Other cards rest on the same words, and keep them until you forget them too: " + strings.Join(result.StillQuotedBy, ", ")
-	}
-	return done, err
+	return outcome{notice: strings.Join(append([]string{"Forgotten for good."}, result.Remains()...), " "), to: then}, err
 }
 
 func cardPath(id string) string { return "/memory/cards/" + url.PathEscape(id) }

@@ -100,6 +100,22 @@ func TestPage_NamesWhatIsWrongWithARequest(t *testing.T) {
 	require.Contains(t, body, "16 MiB")
 }
 
+func TestPage_AKeyNeverFollowsTheEndpointToAnotherHost(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[llm]\nbase_url = 'http://127.0.0.1:1/v1'\nmodel = 'm'\napi_key = 'first-key'\n")
+	page := l.Page()
+	save := func(baseURL string) string {
+		status, body := page.Send(page.Request("settings", url.Values{"do": {"save"}, "llm.base_url": {baseURL}}))
+		require.Equal(t, http.StatusOK, status, body)
+		return body
+	}
+	save("http://127.0.0.1:1/v2")
+	require.Equal(t, "first-key", savedModel(l).APIKey)
+	require.Contains(t, save("http://127.0.0.1:2/v1"), "key was dropped")
+	require.Empty(t, l.FilesHolding("first-key"))
+}
+
 func TestPage_ABrowserIsStartedWithAnAddressThatWorksOnce(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

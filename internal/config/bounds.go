@@ -2,14 +2,15 @@ package config
 
 import (
 	"fmt"
+	"math"
 	"time"
 )
 
 func atLeast[T int | float64 | time.Duration](key string, value, least T) error {
-	if value < least {
-		return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
+	if value >= least && !math.IsInf(float64(value), 1) {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("%s must be at least %v, not %v", key, least, value)
 }
 
 func between[T int | float64 | time.Duration](key string, value, least, most T) error {

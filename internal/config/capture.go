@@ -2,7 +2,6 @@ package config
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -15,13 +14,9 @@ type Capture struct {
 
 // Folders returns NeverRead with a leading ~ spelled out.
 func (c Capture) Folders() []string {
-	home, _ := os.UserHomeDir() // without one, validate refuses the path
 	var folders []string
 	for _, folder := range c.NeverRead {
-		if rest, ok := strings.CutPrefix(folder, "~"); ok && home != "" && (rest == "" || os.IsPathSeparator(rest[0])) {
-			folder = home + rest
-		}
-		folders = append(folders, folder)
+		folders = append(folders, expandHome(folder))
 	}
 	return folders
 }

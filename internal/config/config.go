@@ -78,15 +78,3 @@ func (c Config) validate() error {
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
 	)
 }
-
-// Duration is a time span written as in "30m".
-type Duration struct{ time.Duration }
-
-// UnmarshalText implements encoding.TextUnmarshaler.
-func (d *Duration) UnmarshalText(text []byte) (err error) {
-	d.Duration, err = time.ParseDuration(string(text))
-	return err
-}
-
-// MarshalText implements encoding.TextMarshaler.
-func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }

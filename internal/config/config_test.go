@@ -25,7 +25,8 @@ func TestLoad_EnvironmentOverFileOverDefaults(t *testing.T) {
 	for name, text := range map[string]string{
 		"clean":        clean,
 		"BOM and CRLF": "\ufeff\r\n" + strings.ReplaceAll(clean, "\n", "\r\n\r\n"),
-		"capitals":     strings.NewReplacer("[llm]", "[LLM]", "model", "Model").Replace(clean),
+		"UTF-16":       "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
+		"capitals":     strings.NewReplacer("[llm]", "[LLM]", "model", "Model", "5m", "5 M").Replace(clean),
 	} {
 		t.Run(name, func(t *testing.T) {
 			got, err := config.Load(fileWith(t, text), []string{"TACIT_LLM_BASE_URL=http://env", "TACIT_LLM_MODEL=", "TACIT_LLM_API_KEY=a2V5=", "TACIT_REDIS_URL=redis://r"})
@@ -43,9 +44,11 @@ func TestLoad_EnvironmentOverFileOverDefaults(t *testing.T) {
 
 func TestLoad_NamesTheMistake(t *testing.T) {
 	for text, want := range map[string]string{
-		"[llm]\nengine = 'x'":        `line 2: there is no setting "llm.engine"`,
-		"\n[llm]\napi_key = 'sk-123": "line 3",
-		"[worker]\nconcurrency = 0":  "worker.concurrency must be at least 1",
+		"[llm]\nengine = 'x'":          `line 2: there is no setting "llm.engine"`,
+		"\n[llm]\napi_key = 'sk-123":   "line 3",
+		"[llm]\ninput_price = nan":     "llm.input_price must be at least 0",
+		"[daemon]\nidle_exit = 'soon'": `"soon" is not a time span`,
+		"[worker]\nconcurrency = 0":    "worker.concurrency must be at least 1",
 	} {
 		_, err := config.Load(fileWith(t, text), nil)
 		require.ErrorContains(t, err, want)
@@ -62,4 +65,28 @@ func TestSave_KeepsTheRestOfTheFile(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "redis_url = 'redis://r'\n# mine\n[llm]\nmodel = 'new'\nbase_url = 'http://x'\n\n# why\n"+
 		"[worker]\nconcurrency = 2 # slow laptop\n\n[budget]\ndaily_tokens = 5\n", string(got))
+}
+
+func TestLoad_TakesDaysCapitalsAndTheHomeFolder(t *testing.T) {
+	key := fileWith(t, "\xff\xfek\x001\x00\r\x00\n\x00")
+	t.Setenv("HOME", filepath.Dir(key))
+	got, err := config.Load(fileWith(t, "[llm]\nbackend = 'OpenAI'\napi_key_file = '~/config.toml'\n[memory]\nkeep_events = '1.5d'"), nil)
+	require.NoError(t, err)
+	require.Equal(t, config.BackendOpenAI, got.LLM.Backend)
+	require.Equal(t, 36*time.Hour, got.Memory.KeepEvents.Duration)
+	read, err := got.LLM.Key()
+	require.NoError(t, err)
+	require.Equal(t, "k1", read)
+}
+
+func TestSave_KeepsALinkAndLineEndsAndCanDropHeaders(t *testing.T) {
+	for _, headers := range []string{"headers = { X-Key = 'k' }\r\n", "[llm.headers]\r\n\"X-Key\" = 'k'\r\n"} {
+		target, link := fileWith(t, "[llm]\r\nmodel = 'old'\r\n"+headers), filepath.Join(t.TempDir(), "link.toml")
+		require.NoError(t, os.Symlink(target, link))
+		require.NoError(t, config.Save(link, func(c *config.Config) { c.LLM.Model, c.LLM.Headers = "new", nil }))
+		got, err := os.ReadFile(target)
+		require.NoError(t, err)
+		require.Contains(t, string(got), "[llm]\r\nmodel = 'new'\r\n")
+		require.NotContains(t, string(got), "X-Key")
+	}
 }

@@ -1,9 +1,14 @@
 package config
 
 import (
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
+	"strings"
 	"time"
+	"unicode"
 )
 
 // The model back ends.
@@ -47,6 +52,43 @@ func defaultLLM() LLM {
 // Configured reports whether a model is chosen. A key or a model's name alone chooses none.
 func (l LLM) Configured() bool {
 	return l.Backend == BackendClaude || l.BaseURL != "" && l.Model != ""
+}
+
+// Key returns the endpoint's key, if it has one. It reads the key's file, so that a mended or rotated key needs no restart.
+func (l LLM) Key() (string, error) {
+	key := []byte(l.APIKey)
+	if l.APIKey == "" && l.APIKeyFile != "" {
+		var err error
+		if key, err = readText(l.APIKeyFile); err != nil {
+			return "", fmt.Errorf("read llm.api_key_file: %w", err)
+		}
+	}
+	if key = bytes.TrimSpace(key); bytes.ContainsFunc(key, unicode.IsControl) {
+		return "", errors.New("the key must be one line of text")
+	}
+	return string(key), nil
+}
+
+// DropKeyOf takes out the key and headers that l has kept from before, if it has moved to another host.
+// It reports whether there were any.
+func (l *LLM) DropKeyOf(before LLM) bool {
+	host := func(base string) string {
+		address, _ := url.Parse(base)
+		return cmp.Or(address, &url.URL{}).Host
+	}
+	if before.BaseURL == "" || host(before.BaseURL) == host(l.BaseURL) {
+		return false
+	}
+	dropped := l.APIKeyFile != "" || len(l.Headers) > 0
+	if l.APIKeyFile, l.Headers = "", nil; l.APIKey != "" && l.APIKey == before.APIKey {
+		l.APIKey, dropped = "", true
+	}
+	return dropped
+}
+
+// tidy reads names in any letter case, and ~ in paths.
+func (l *LLM) tidy() {
+	l.Backend, l.APIKeyFile, l.Command = strings.ToLower(l.Backend), expandHome(l.APIKeyFile), expandHome(l.Command)
 }
 
 func (l LLM) validate() error {

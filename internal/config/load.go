@@ -17,7 +17,7 @@ import (
 
 // Load returns the defaults, overridden by the file at path if there is one, and then by environ.
 func Load(path string, environ []string) (Config, error) {
-	text, err := readText(path)
+	text, err := readSettings(path)
 	if err != nil {
 		return Config{}, err
 	}
@@ -31,25 +31,46 @@ func Load(path string, environ []string) (Config, error) {
 	if err != nil {
 		return cfg, fmt.Errorf("a TACIT_ variable is wrong: %w", err)
 	}
+	cfg.LLM.tidy()
 	if err := cfg.validate(); err != nil {
 		return cfg, fmt.Errorf("check %s and the TACIT_ variables: %w", path, err)
 	}
 	return cfg, nil
 }
 
-func readText(path string) ([]byte, error) {
-	raw, err := os.ReadFile(path)
+// readSettings takes a file that is not there for an empty one.
+func readSettings(path string) ([]byte, error) {
+	text, err := readText(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("read settings: %w", err)
 	}
+	return text, nil
+}
+
+// readText returns a file as UTF-8 without a byte order mark.
+func readText(path string) ([]byte, error) {
+	raw, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	return text, err
+}
+
+// expandHome spells out a leading ~.
+func expandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if rest, ok := strings.CutPrefix(path, "~"); ok && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return home + rest
+	}
+	return path
 }
 
 // decode names the line of a mistake without quoting it, since the line may hold a key.
 func decode(text []byte) (Config, error) {
 	cfg := Default()
 	err := toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(&cfg)
+	cfg.LLM.tidy()
 	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
 		line, _ := unknown.Errors[0].Position()
 		return cfg, fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))

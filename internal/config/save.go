@@ -1,7 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -28,23 +30,34 @@ func Save(path string, change func(*Config)) error {
 	if err != nil {
 		return err
 	}
-	text, err := readText(path)
+	text, err := readSettings(path)
 	if err != nil {
 		return err
 	}
-	lines := slices.Collect(strings.Lines(strings.TrimRight(string(text), "\r\n") + "\n"))
+	lines := slices.Collect(strings.Lines(strings.TrimRight(strings.ReplaceAll(string(text), "\r\n", "\n"), "\n") + "\n"))
 	for _, a := range after {
 		if !slices.Contains(before, a) {
 			lines = a.into(lines)
 		}
 	}
+	for _, a := range before {
+		if !slices.ContainsFunc(after, a.sets) { // an entry of a table that has gone
+			lines = a.outOf(lines)
+		}
+	}
 	edited := strings.TrimLeft(strings.Join(lines, ""), "\n")
+	if strings.Contains(string(text), "\r\n") {
+		edited = strings.ReplaceAll(edited, "\n", "\r\n")
+	}
 	if edited == string(text) {
 		return nil
 	}
 	saved, err := decode([]byte(edited))
 	if got, _ := assignments(saved); err != nil || !slices.Equal(got, after) {
 		return fmt.Errorf("%s is laid out in a way that Tacit cannot edit; make the change by hand", path)
+	}
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
 	return atomic.WriteFile(path, strings.NewReader(edited))
 }
@@ -67,6 +80,20 @@ func assignments(cfg Config) ([]assignment, error) {
 		}
 	}
 	return all, nil
+}
+
+func (a assignment) sets(other assignment) bool {
+	return a.header == other.header && a.key == other.key
+}
+
+// outOf removes a's line, or that of the inline table which holds it.
+func (a assignment) outOf(lines []string) []string {
+	header := ""
+	return slices.DeleteFunc(lines, func(line string) bool {
+		header = cmp.Or(headerOf(line), header)
+		key := keyOf(line)
+		return header == a.header && key == a.key || strings.TrimSuffix(header, "]")+"."+key+"]" == a.header
+	})
 }
 
 // into puts a in place of its key's line, or else at the end of its table.
@@ -102,7 +129,7 @@ func headerOf(line string) string {
 
 func keyOf(line string) string {
 	if key, _, ok := strings.Cut(strings.TrimSpace(line), "="); ok && !strings.HasPrefix(key, "#") {
-		return strings.ToLower(strings.TrimSpace(key))
+		return strings.ToLower(strings.Trim(key, " \t\"'"))
 	}
 	return ""
 }

@@ -11,10 +11,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/build"
@@ -49,7 +47,7 @@ func newEndpoint(cfg config.LLM) (backend, error) {
 }
 
 func (e *endpoint) complete(ctx context.Context, req Request) (Reply, error) {
-	key, err := e.key()
+	key, err := e.cfg.Key()
 	if err != nil {
 		return Reply{}, hold(domain.BadKey, err)
 	}
@@ -75,23 +73,6 @@ func (e *endpoint) complete(ctx context.Context, req Request) (Reply, error) {
 			return Reply{}, f.err()
 		}
 	}
-}
-
-// key reads its file on each call, so that a mended or rotated key needs no restart.
-func (e *endpoint) key() (string, error) {
-	key := e.cfg.APIKey
-	if key == "" && e.cfg.APIKeyFile != "" {
-		content, err := os.ReadFile(e.cfg.APIKeyFile)
-		if err != nil {
-			return "", fmt.Errorf("read llm.api_key_file: %w", err)
-		}
-		key = string(content)
-	}
-	key = strings.TrimSpace(strings.TrimPrefix(key, "\ufeff"))
-	if strings.ContainsFunc(key, unicode.IsControl) {
-		return "", errors.New("the key must be one line of UTF-8 text")
-	}
-	return key, nil
 }
 
 func (e *endpoint) post(ctx context.Context, key, subject string, body []byte) (*http.Response, []byte, error) {

@@ -21,7 +21,7 @@ func (s *Site) funcs() template.FuncMap {
 		"percent":  domain.Percent,
 		"words":    words,
 		"clip":     func(limit int, text string) string { return domain.Clip(domain.OneLine(text), limit) },
-		"day":      day,
+		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
 		"moment":   func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
 		"mood":     mood,
 		"occasion": occasion,
@@ -38,11 +38,3 @@ func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // words spells a label such as "workflow_habit" for reading.
 func words(label any) string { return strings.ReplaceAll(fmt.Sprint(label), "_", " ") }
-
-// day keeps a bare date as it was written, and otherwise is the reader's own.
-func day(t time.Time) string {
-	if t.Equal(t.Truncate(24 * time.Hour)) {
-		return t.UTC().Format("2 Jan 2006")
-	}
-	return t.Local().Format("2 Jan 2006")
-}

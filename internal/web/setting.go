@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tacit-memory/tacit/internal/config"
 )
@@ -72,7 +71,7 @@ func span(field *config.Duration) setting {
 			shown = shown[:len(shown)-2]
 		}
 	}
-	return control("text", &field.Duration, shown, time.ParseDuration)
+	return control("text", &field.Duration, shown, config.ParseDuration)
 }
 
 func lines(field *[]string) setting {

@@ -41,11 +41,18 @@ func (s *Site) saveSettings(_ context.Context, r request) (outcome, error) {
 	if err := applySettings(r, new(config.Default())); err != nil {
 		return outcome{}, err
 	}
-	if err := config.Save(s.Home.Config(), func(c *config.Config) { _ = applySettings(r, c) /* it passed above */ }); err != nil {
-		return outcome{}, err
+	done := outcome{notice: "Saved, and in effect."}
+	err := config.Save(s.Home.Config(), func(c *config.Config) {
+		before := c.LLM
+		_ = applySettings(r, c) // it passed above
+		if c.LLM.DropKeyOf(before) {
+			done.notice += " The old host's key was dropped, so that it cannot reach the new one."
+		}
+	})
+	if err == nil {
+		s.Reload()
 	}
-	s.Reload()
-	return outcome{notice: "Saved, and in effect."}, nil
+	return done, err
 }
 
 func applySettings(r request, c *config.Config) error {
@@ -84,7 +91,7 @@ func settingsOf(c *config.Config) []settingGroup {
 		{"Memory", []setting{
 			whole(&c.Memory.WhisperCards).named("memory.whisper_cards", "Cards for one prompt", "The most that are whispered. Usually none is."),
 			whole(&c.Memory.StandingChars).named("memory.standing_chars", "Standing preferences", "Characters of your own words that open a conversation."),
-			span(&c.Memory.KeepEvents).named("memory.keep_events", "Keep uncited events", "How long text that no card quotes is kept, as in 168h."),
+			span(&c.Memory.KeepEvents).named("memory.keep_events", "Keep uncited events", "How long text that no card quotes is kept, as in 7d."),
 			lines(&c.Capture.NeverRead).named("capture.never_read", "Folders never to read", "One a line, from / or ~/."),
 		}},
 		{"Steering", []setting{

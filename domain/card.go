@@ -135,7 +135,7 @@ func (c Card) validateFields(rule BucketRule) error {
 	if source := Role(c.Fields.Source); source != "" && source != RoleUser && source != RoleTool {
 		return Reject(BadFieldValue, `source is "user" or "tool", not %q`, source)
 	}
-	if _, err := time.Parse(time.DateOnly, c.Fields.ValidFrom); c.Fields.ValidFrom != "" && err != nil {
+	if from, _ := time.Parse(time.DateOnly, c.Fields.ValidFrom); c.Fields.ValidFrom != "" && !Datable(from) {
 		return Reject(BadFieldValue, "valid_from is a date such as 2026-11-03, not %q", c.Fields.ValidFrom)
 	}
 	return nil

@@ -15,3 +15,6 @@ func dayStart(year int, month time.Month, day int, zone *time.Location) time.Tim
 	}
 	return start
 }
+
+// Datable reports whether t's year has four digits in every zone, which both databases and JSON need.
+func Datable(t time.Time) bool { return t.Year() > 1000 && t.Year() < 9999 }

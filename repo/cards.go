@@ -3,7 +3,9 @@ package repo
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"slices"
+	"strings"
 
 	"github.com/uptrace/bun"
 
@@ -24,6 +26,9 @@ func (l *Ledger) Card(ctx context.Context, id string) (domain.Card, error) {
 
 func cardByID(ctx context.Context, db bun.IDB, id string) (domain.Card, error) {
 	var card domain.Card
+	if strings.ContainsRune(id, 0) { // anyone may name a card, and neither database takes this character
+		return card, sql.ErrNoRows
+	}
 	err := db.NewSelect().Model(&card).Where("id = ?", id).Scan(ctx)
 	return card, err
 }

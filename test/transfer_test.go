@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/test/harness"
@@ -41,6 +42,7 @@ func TestExport_ImportsWholeIntoAnEmptyHome(t *testing.T) {
 	markdown := to.Run("export", "--format", "markdown")
 	require.Contains(t, markdown, "## Gotchas\n\n- **Run the clock in UTC**")
 	require.NotContains(t, markdown, "Only at night")
+	require.Equal(t, markdown, harness.JSON[struct{ Markdown string }](to, "export", "--format", "markdown")[0].Markdown+"\n")
 }
 
 func TestImport_ReadsAFileAsPeopleSaveIt(t *testing.T) {
@@ -50,6 +52,10 @@ func TestImport_ReadsAFileAsPeopleSaveIt(t *testing.T) {
 	text := "\ufeff\r\n" + strings.NewReplacer("\n", "\r\n\r\n", "workflow_habit", "Workflow Habit", "gotcha", "GOTCHA", "2026-11-23", "23/11/2026").Replace(cleanCards)
 	saved.Run("import", saved.Write("cards.jsonl", text))
 	require.Equal(t, clean.Run("export"), saved.Run("export"))
+
+	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(cleanCards)
+	require.NoError(t, err)
+	require.Contains(t, saved.Run("import", saved.Write("cards.jsonl", wide)), "0 cards; 2 already known")
 }
 
 func TestImport_ABadLineIsNamedAndNothingIsImported(t *testing.T) {
@@ -99,5 +105,8 @@ func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
 func TestCommands_StoredTextCannotDriveTheTerminal(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
-	require.NotContains(t, l.Run("remember", "banner \x1b]0;owned\a\x1b[2J")+l.Run("search", "banner"), "\x1b")
+	const words = "banner \x1b]0;owned\a\u009b2J\u202e"
+	printed := l.Run("remember", words) + l.Run("search", "banner") + l.Run("search", "banner", "--json") + l.Run("export") + l.Run("export", "--format", "md")
+	require.False(t, strings.ContainsAny(printed, "\x1b\a\u009b\u202e"), "%q", printed)
+	require.Equal(t, words, harness.JSON[domain.Card](l, "export")[0].Title)
 }

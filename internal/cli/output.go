@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +13,9 @@ import (
 	"text/tabwriter"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 )
@@ -20,11 +23,29 @@ import (
 // plain keeps stored text from driving the terminal.
 func plain(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
+		if drivesTerminal(r) {
 			return unicode.ReplacementChar
 		}
 		return r
 	}, text)
+}
+
+func drivesTerminal(r rune) bool {
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
+}
+
+// plainJSON does what plain does for whole lines of JSON, by escapes, so that they decode to the same text.
+type plainJSON struct{ io.Writer }
+
+func (w plainJSON) Write(lines []byte) (int, error) {
+	var escaped []byte
+	rest := lines
+	for at := bytes.IndexFunc(rest, drivesTerminal); at >= 0; at = bytes.IndexFunc(rest, drivesTerminal) {
+		r, size := utf8.DecodeRune(rest[at:])
+		escaped, rest = fmt.Appendf(append(escaped, rest[:at]...), `\u%04x`, r), rest[at+size:]
+	}
+	_, err := w.Writer.Write(append(escaped, rest...))
+	return len(lines), err
 }
 
 // printf prints a line of the command's result.
@@ -43,7 +64,7 @@ func (c *cli) emit(value any, format string, args ...any) error {
 		c.printf(format, args...)
 		return nil
 	}
-	out := json.NewEncoder(c.stdout)
+	out := json.NewEncoder(plainJSON{c.stdout})
 	out.SetEscapeHTML(false)
 	return out.Encode(value)
 }
@@ -71,12 +92,7 @@ func table(rows ...string) string {
 }
 
 // count writes a number with its noun, as in "1 card" and "2 cards".
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func unreadableText(records int, noun string) string {
 	return count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"

@@ -57,11 +57,15 @@ func (c *cli) exportCommand() *cobra.Command {
 			out := bufio.NewWriter(c.stdout)
 			switch strings.ToLower(format) {
 			case "jsonl", "json":
-				return errors.Join(h.Memory.Export(ctx, h.scope, out), out.Flush())
+				return errors.Join(h.Memory.Export(ctx, h.scope, plainJSON{out}), out.Flush())
 			case "markdown", "md":
 				text, err := h.Memory.Markdown(ctx, h.scope)
-				c.printf("%s", text)
-				return err
+				if err != nil {
+					return err
+				}
+				return c.emit(struct {
+					Markdown string `json:"markdown"`
+				}{text}, "%s", text)
 			}
 			return fmt.Errorf("--format is jsonl or markdown, not %q", format)
 		}),

@@ -44,12 +44,14 @@ func (c *cli) uninstall(ctx context.Context, names []string) error {
 			result.ToDo = "remove Tacit's plugin with " + target.Program + " itself"
 			text += "\n  Left for you: " + result.ToDo + "."
 		}
-		err = errors.Join(err, c.emit(result, "%s: %s", target, text))
+		if len(names) > 0 || len(result.Changed) > 0 || target.Present() {
+			err = errors.Join(err, c.emit(result, "%s: %s", target, text))
+		}
 	}
 	if len(names) > 0 || err != nil {
 		return err
 	}
-	c.notef("What Tacit has learned stays in %s. Delete that folder to erase it.", dir)
+	c.notef("Tacit is out of your coding agents' settings. What it has learned stays in %s. Delete that folder to erase it.", dir)
 	_, err = daemon.Stop(ctx, dir)
 	return err
 }

@@ -6,21 +6,33 @@ import (
 	"time"
 
 	"github.com/araddon/dateparse"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+// maxDateChars is past any spelling of a date.
+const maxDateChars = 80
+
+// The spellings that the library does not know, or reads month first only.
+var (
+	dateOrnament = domain.LazyRegexp(`^(?:MON|TUE|WED|THU|FRI|SAT|SUN)[A-Z]*\.?,? |(\d)(?:ST|ND|RD|TH)\b(?: OF\b)?|(SEP)T\b`)
+	dottedDate   = domain.LazyRegexp(`^(\d{1,4})\. ?(\d\d?)\. ?(\d{1,4})\b`)
+	dashedDate   = domain.LazyRegexp(`^(\d\d?)-(\d\d?)-(\d{4})\b`)
 )
 
 // ParseDate reads a date or time in any common spelling, and refuses one that could mean two days.
 func ParseDate(text string, in *time.Location) (time.Time, error) {
-	text = strings.TrimSpace(text)
-	if strings.Count(text, ".") == 2 { // the library reads dots month first only
-		text = strings.ReplaceAll(text, ".", "/")
+	text = domain.Clip(domain.OneLine(text), maxDateChars)
+	plain := dateOrnament().ReplaceAllString(strings.ToUpper(text), "$1$2")
+	plain = dashedDate().ReplaceAllString(dottedDate().ReplaceAllString(plain, "$1/$2/$3"), "$1/$2/$3")
+	dayFirst, errDay := dateparse.ParseIn(plain, in, dateparse.PreferMonthFirst(false))
+	monthFirst, errMonth := dateparse.ParseIn(plain, in)
+	if errDay != nil {
+		dayFirst, errDay = monthFirst, errMonth
 	}
-	dayFirst, errDay := dateparse.ParseIn(text, in, dateparse.PreferMonthFirst(false))
-	monthFirst, errMonth := dateparse.ParseIn(text, in)
 	switch {
-	case errDay != nil && errMonth != nil, max(dayFirst.Year(), monthFirst.Year()) < 1000:
+	case errDay != nil || !domain.Datable(dayFirst):
 		return time.Time{}, fmt.Errorf("%q is not a date; write it as 2026-11-03", text)
-	case errDay != nil:
-		return monthFirst, nil
 	case errMonth == nil && !dayFirst.Equal(monthFirst):
 		return time.Time{}, fmt.Errorf("%q could be %s or %s; write it in that form", text, dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
 	}
@@ -29,8 +41,13 @@ func ParseDate(text string, in *time.Location) (time.Time, error) {
 
 // ParseAsOf reads the moment to look back to. A day stands for its end, so that it includes what was learned on it.
 func ParseAsOf(text string) (time.Time, error) {
-	if text == "" {
+	switch text = strings.ToLower(strings.TrimSpace(text)); text {
+	case "":
 		return time.Time{}, nil
+	case "today":
+		text = day(time.Now())
+	case "yesterday":
+		text = day(time.Now().AddDate(0, 0, -1))
 	}
 	at, err := ParseDate(text, time.Local)
 	if err == nil && !strings.Contains(text, ":") {

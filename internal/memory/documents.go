@@ -11,12 +11,6 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-
-	"github.com/tacit-memory/tacit/domain"
 )
 
 // maxDocumentBytes is far more than any client loads as instructions.
@@ -86,84 +80,11 @@ func (s Service) readDocument(r io.Reader, path string) ([]Draft, error) {
 	})
 	var drafts []Draft
 	seen := map[string]bool{}
-	for _, p := range passages(source) {
-		p.text = domain.Cut(s.Scrub(p.text), domain.MaxEventChars)
+	for _, p := range passages(source, s.Scrub) {
 		if card, ok := p.card(path); ok && !seen[card.ID] {
 			seen[card.ID] = true
 			drafts = append(drafts, Draft{Line: p.line, Card: card})
 		}
 	}
 	return drafts, nil
-}
-
-// passage is one rule of a document: a list item or a paragraph, with the code that follows it.
-type passage struct {
-	heading, text string
-	line          int
-}
-
-func passages(source []byte) []passage {
-	var found []passage
-	heading, line, counted := "", 1, 0
-	add := func(start, stop int) {
-		line += bytes.Count(source[counted:start], []byte("\n"))
-		counted = start
-		found = append(found, passage{heading, strings.TrimSpace(string(source[start:stop])), line})
-	}
-	for block := goldmark.DefaultParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
-		start, stop, ok := span(block)
-		switch {
-		case !ok, block.Kind() == ast.KindHTMLBlock:
-		case block.Kind() == ast.KindHeading:
-			heading = string(source[start:stop])
-		case block.Kind() == ast.KindList:
-			for item := block.FirstChild(); item != nil; item = item.NextSibling() {
-				if start, stop, ok := span(item); ok {
-					add(start, stop)
-				}
-			}
-		case block.Kind() == ast.KindFencedCodeBlock && len(found) > 0 && block.PreviousSibling().Kind() == ast.KindParagraph:
-			found[len(found)-1].text = strings.TrimSpace(string(source[counted:stop]))
-		default:
-			add(start, stop)
-		}
-	}
-	return found
-}
-
-// span returns where the text of a block, and of the blocks in it, lies in the source.
-func span(block ast.Node) (start, stop int, ok bool) {
-	_ = ast.Walk(block, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
-		if entering && n.Type() == ast.TypeBlock && n.Lines().Len() > 0 {
-			if !ok {
-				start, ok = n.Lines().At(0).Start, true
-			}
-			stop = n.Lines().At(n.Lines().Len() - 1).Stop
-		}
-		return ast.WalkContinue, nil
-	})
-	return start, stop, ok
-}
-
-// card reports false for a passage that says nothing by itself: a lead-in, or a pointer to another file.
-func (p passage) card(path string) (domain.Card, bool) {
-	oneLine := !strings.Contains(p.text, "\n")
-	pointer := strings.HasPrefix(p.text, "@") && !strings.Contains(p.text, " ") ||
-		strings.HasPrefix(p.text, "[") && strings.Contains(p.text, ".md)") && strings.EqualFold(filepath.Base(path), "MEMORY.md")
-	if domain.Blank(domain.Fact(p.text)) || oneLine && (pointer || strings.HasSuffix(p.text, ":")) {
-		return domain.Card{}, false
-	}
-	quote := domain.Quote{Role: domain.RoleUser, Text: p.text, File: path, Line: p.line}
-	card := domain.Verbatim(quote, false)
-	card.Origin = domain.ByImport
-	if filepath.Base(filepath.Dir(path)) == "memory" { // Claude Code wrote it, so these are not the user's words
-		card.Bucket, card.Fields = domain.Decision, domain.Fields{Rationale: "noted by Claude Code in " + filepath.Base(path)}
-		card.Origin, card.Quotes[0].Role = domain.ByAgent, domain.RoleAssistant
-	}
-	if p.heading != "" {
-		card.Cues = []string{p.heading}
-	}
-	// The id leaves out the line, so importing an edited file adds only what is new in it.
-	card.ID = domain.NewID("c", filepath.Base(path), domain.OneLine(p.text))
-	return card, true
 }

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode/utf8"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -71,6 +74,9 @@ func (s Service) admit(scope domain.Scope, drafts []Draft) (cards []domain.Card,
 			return nil, nil, fmt.Errorf("line %d: the id %q is on line %d too", draft.Line, card.ID, first)
 		}
 		lineOf[card.ID] = draft.Line
+		if title := domain.OneLine(card.Title); utf8.RuneCountInString(title) > domain.MaxTitleChars && !holds(card, title) {
+			card.Body = strings.TrimSpace(title + "\n" + card.Body) // the title is about to be clipped
+		}
 		version := max(card.Version, 1)
 		card = card.Recorded(cmp.Or(card.RecordedAt, now).Local())
 		card.Version = version
@@ -81,14 +87,15 @@ func (s Service) admit(scope domain.Scope, drafts []Draft) (cards []domain.Card,
 			return nil, nil, fmt.Errorf("line %d: %w", draft.Line, err)
 		}
 		cards = append(cards, card)
-		for _, link := range draft.Links {
-			if link.Relation != domain.RelatesTo && link.Relation != domain.Contradicts {
-				return nil, nil, fmt.Errorf("line %d: a link is %s or %s, not %q", draft.Line, domain.RelatesTo, domain.Contradicts, link.Relation)
-			}
-		}
 		links = append(links, domain.BothWays(card.ID, draft.Links)...)
 	}
 	return cards, links, nil
+}
+
+// holds reports whether card has words in its body or a quote.
+func holds(card domain.Card, words string) bool {
+	has := func(text string) bool { return strings.Contains(domain.OneLine(text), words) }
+	return has(card.Body) || slices.ContainsFunc(card.Quotes, func(q domain.Quote) bool { return has(q.Text) })
 }
 
 func (s Service) eachStored(ctx context.Context, cards []domain.Card, do func(domain.Card)) error {
@@ -110,20 +117,20 @@ func (s Service) withReplaced(ctx context.Context, scope domain.Scope, cards []d
 	for i, card := range cards {
 		at[card.ID] = i
 	}
-	for i := range len(cards) {
+	order, err := oldestFirst(cards, at)
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range order {
 		oldID := cards[i].Supersedes
-		if oldID == "" || oldID == cards[i].ID {
-			continue
-		}
 		if _, inFile := at[oldID]; !inFile {
-			stored, err := s.Ledger.Cards(ctx, oldID)
-			if err != nil {
+			stored, err := s.Card(ctx, scope, oldID)
+			if errors.Is(err, domain.ErrNotFound) {
+				continue
+			} else if err != nil {
 				return nil, err
 			}
-			if len(stored) == 0 || !scope.Sees(stored[0]) {
-				continue
-			}
-			at[oldID], cards = len(cards), append(cards, stored[0])
+			at[oldID], cards = len(cards), append(cards, stored)
 		}
 		if old := &cards[at[oldID]]; old.Active() {
 			if old.Bucket != cards[i].Bucket {
@@ -133,4 +140,23 @@ func (s Service) withReplaced(ctx context.Context, scope domain.Scope, cards []d
 		}
 	}
 	return cards, nil
+}
+
+// oldestFirst returns the places of the cards that supersede one, each after that of the card which it names.
+func oldestFirst(cards []domain.Card, at map[string]int) (order []int, err error) {
+	reachedFrom := make([]int, len(cards))
+	for start := range cards {
+		var chain []int
+		for i, inFile := start, true; inFile && cards[i].Supersedes != ""; i, inFile = at[cards[i].Supersedes] {
+			if reachedFrom[i] == start+1 {
+				return nil, fmt.Errorf("card %s supersedes itself, directly or through others", cards[i].ID)
+			} else if reachedFrom[i] != 0 {
+				break
+			}
+			reachedFrom[i], chain = start+1, append(chain, i)
+		}
+		slices.Reverse(chain)
+		order = append(order, chain...)
+	}
+	return order, nil
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -22,6 +23,7 @@ import (
 const (
 	maxLineBytes = 16 << 20
 	maxIDChars   = 128
+	maxCount     = 1_000_000
 )
 
 var errNotUTF8 = errors.New("the text is not UTF-8; save the file in that encoding")
@@ -36,17 +38,18 @@ type Draft struct {
 // line is an exported card, or the least that a person would write.
 type line struct {
 	domain.Card
-	Bucket string            `json:"bucket"`
-	Fields map[string]string `json:"fields"`
-	Links  []domain.Link     `json:"links"`
-	Quote  string            `json:"quote"`
-	Date   string            `json:"date"`
+	Bucket    string            `json:"bucket"`
+	Fields    map[string]string `json:"fields"`
+	Links     []domain.Link     `json:"links"`
+	Quote     string            `json:"quote"`
+	Date      string            `json:"date"`
+	ValidFrom string            `json:"valid_from"`
 }
 
 // ReadJSONL reads cards as JSON Lines. Its error names the first line that is wrong.
 func ReadJSONL(r io.Reader) ([]Draft, error) {
 	lines := bufio.NewScanner(decoded(r))
-	lines.Buffer(nil, maxLineBytes)
+	lines.Buffer(nil, maxLineBytes+len("\r\n"))
 	var drafts []Draft
 	number := 0
 	for lines.Scan() {
@@ -81,31 +84,81 @@ func parseLine(text []byte) (Draft, error) {
 	err := json.Unmarshal(text, &l)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return Draft{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Card."), "a card"), wrong.Value)
+	} else if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return Draft{}, fmt.Errorf("%q is not a time; write it as 2026-11-03T09:30:00Z", domain.Clip(wrong.Value, maxDateChars))
 	} else if err != nil {
 		return Draft{}, fmt.Errorf("not one JSON object: %w", err)
 	}
-	card := l.Card
-	if card.Bucket, err = domain.ParseBucket(l.Bucket); err != nil {
+	card, err := l.card()
+	if err != nil {
 		return Draft{}, err
+	}
+	draft := Draft{Card: card, Links: l.Links}
+	return draft, draft.check()
+}
+
+func (l line) card() (card domain.Card, err error) {
+	card = l.Card
+	card.ID = strings.TrimSpace(card.ID)
+	if card.Bucket, err = domain.ParseBucket(l.Bucket); err != nil {
+		return card, err
 	}
 	if card.Fields, err = domain.ParseFields(l.Fields); err != nil {
-		return Draft{}, err
+		return card, err
 	}
-	if from, err := ParseDate(card.Fields.ValidFrom, time.UTC); err == nil {
+	if card.Fields.ValidFrom != "" {
+		from, err := ParseDate(card.Fields.ValidFrom, time.UTC)
+		if err != nil {
+			return card, domain.Reject(domain.BadFieldValue, "valid_from: %v", err)
+		}
 		card.Fields.ValidFrom = from.Format(time.DateOnly)
 	}
-	if l.Date != "" {
-		if card.RecordedAt, err = ParseDate(l.Date, time.Local); err != nil {
-			return Draft{}, err
-		}
+	if err := cmp.Or(setDate(&card.RecordedAt, l.Date), setDate(&card.ValidFrom, l.ValidFrom)); err != nil {
+		return card, err
+	}
+	for i, q := range card.Quotes {
+		card.Quotes[i].Role = domain.Role(strings.ToLower(string(q.Role)))
 	}
 	if l.Quote != "" {
 		role := domain.Role(cmp.Or(card.Fields.Source, string(domain.RoleUser)))
 		card.Quotes = append(card.Quotes, domain.Quote{Role: role, Text: l.Quote, At: card.RecordedAt})
 	}
-	card.ID = strings.TrimSpace(card.ID)
-	if utf8.RuneCountInString(card.ID) > maxIDChars || strings.ContainsFunc(card.ID, func(r rune) bool { return !unicode.IsPrint(r) }) {
-		return Draft{}, fmt.Errorf("an id is at most %d printable characters", maxIDChars)
+	return card, nil
+}
+
+func setDate(date *time.Time, text string) (err error) {
+	if !domain.Blank(text) {
+		*date, err = ParseDate(text, time.Local)
 	}
-	return Draft{Card: card, Links: l.Links}, nil
+	return err
+}
+
+// check covers what only a file can get wrong; Card.Validate does the rest.
+func (d Draft) check() error {
+	c := d.Card
+	ids, times := []string{c.ID, c.Supersedes, c.SupersededBy}, []time.Time{c.RecordedAt, c.SupersededAt}
+	for _, q := range c.Quotes {
+		ids, times = append(ids, q.EventID, q.ConversationID), append(times, q.At)
+	}
+	for _, link := range d.Links {
+		if ids = append(ids, link.OtherID); link.Relation != domain.RelatesTo && link.Relation != domain.Contradicts {
+			return fmt.Errorf("a link is %s or %s, not %q", domain.RelatesTo, domain.Contradicts, link.Relation)
+		}
+	}
+	origins := []domain.Origin{domain.ByObserver, domain.ByUser, domain.ByAgent, domain.ByImport}
+	switch {
+	case slices.ContainsFunc(ids, unfitID):
+		return fmt.Errorf("an id is at most %d printable characters", maxIDChars)
+	case slices.ContainsFunc(times, func(t time.Time) bool { return !t.IsZero() && !domain.Datable(t) }):
+		return errors.New("a time's year is not from 1001 to 9998")
+	case c.Origin != "" && !slices.Contains(origins, c.Origin):
+		return fmt.Errorf("origin is one of %v, not %q", origins, c.Origin)
+	case min(c.Version, c.Reinforced) < 0 || max(c.Version, c.Reinforced) > maxCount:
+		return fmt.Errorf("version and reinforced are from 0 to %d", maxCount)
+	}
+	return nil
+}
+
+func unfitID(id string) bool {
+	return utf8.RuneCountInString(id) > maxIDChars || strings.ContainsFunc(id, func(r rune) bool { return !unicode.IsPrint(r) })
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/recall"
@@ -54,10 +55,10 @@ func (s Service) Remember(ctx context.Context, scope domain.Scope, branch, words
 func (s Service) Add(ctx context.Context, scope domain.Scope, card domain.Card) (domain.Filing, error) {
 	now := s.Ledger.Now()
 	card = s.scrubbed(card)
+	if err := checkLength(card); err != nil {
+		return domain.Filing{}, err
+	}
 	for i, q := range card.Quotes {
-		if err := checkLength(q.Text); err != nil {
-			return domain.Filing{}, err
-		}
 		if q.At.IsZero() {
 			card.Quotes[i].At = now
 		}
@@ -67,8 +68,13 @@ func (s Service) Add(ctx context.Context, scope domain.Scope, card domain.Card) 
 	return s.Ledger.AddCard(ctx, card)
 }
 
-func checkLength(text string) error {
-	if len(domain.Cut(text, domain.MaxEventChars)) < len(text) {
+// checkLength bounds what was just written: the fields, and the last quote, which holds the title and the body.
+func checkLength(card domain.Card) error {
+	texts := []string{card.Quotes[len(card.Quotes)-1].Text}
+	for _, value := range card.Fields.All() {
+		texts = append(texts, value)
+	}
+	if slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > domain.MaxEventChars }) {
 		return fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxEventChars)
 	}
 	return nil
@@ -82,7 +88,8 @@ func (s Service) scrubbed(card domain.Card) domain.Card {
 		card.Cues[i] = s.Scrub(card.Cues[i])
 	}
 	for i := range card.Quotes {
-		card.Quotes[i].Text = s.Scrub(card.Quotes[i].Text)
+		q := &card.Quotes[i]
+		q.Text, q.Author, q.File = s.Scrub(q.Text), s.Scrub(q.Author), s.Scrub(q.File)
 	}
 	return card
 }

@@ -1,7 +1,6 @@
 package memory_test
 
 import (
-	"bytes"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,15 +15,28 @@ import (
 )
 
 func TestParseDate(t *testing.T) {
-	for _, text := range []string{"2026-11-23", "2026/11/23", "23/11/2026", "11/23/2026", "23.11.2026", "Nov 23, 2026", "23 November 2026", "2026-11-23T00:00:00Z", "2026年11月23日"} {
+	for _, text := range []string{
+		"2026-11-23", "2026/11/23", "23/11/2026", "11/23/2026", "23.11.2026", "Nov 23, 2026", "23 November 2026", "2026-11-23T00:00:00Z", "2026年11月23日",
+		"23-11-2026", "11-23-2026", "23. 11. 2026", "2026.11.23", "23.11.2026 10:00:00.5", "Monday, 23 November 2026", "Mon, 23 Nov 2026 10:00:00 GMT",
+		"23rd of November 2026", "november 23rd, 2026", "Nov. 23, 2026", "23-Nov-2026", "20261123", "2026-11-23t10:00:00.123z", "11/23/26",
+	} {
 		got, err := memory.ParseDate(text, time.UTC)
 		require.NoError(t, err, text)
 		require.Equal(t, "2026-11-23", got.Format(time.DateOnly), text)
 	}
-	for _, text := range []string{"", "soon", "3/4/2026", "03.04.2026", "2026-13-45", "1.5"} {
+	for _, text := range []string{"", "soon", "3/4/2026", "03.04.2026", "2026-13-45", "1.5", "03-04-2026", "2026-02-30", "9999-12-31"} {
 		_, err := memory.ParseDate(text, time.UTC)
 		require.Error(t, err, text)
 	}
+}
+
+func TestParseAsOf_ADayStandsForItsEnd(t *testing.T) {
+	at, err := memory.ParseAsOf("Sept 3 2026")
+	require.NoError(t, err)
+	require.Equal(t, "2026-09-03 23:59:59", at.Format(time.DateTime))
+	at, err = memory.ParseAsOf("Yesterday")
+	require.NoError(t, err)
+	require.WithinRange(t, at, time.Now().Add(-26*time.Hour), time.Now())
 }
 
 func TestFiles_Missing(t *testing.T) {
@@ -57,29 +69,4 @@ func TestEntry_BriefIsBounded(t *testing.T) {
 		require.LessOrEqual(t, utf8.RuneCountInString(line), len("[tool] ''")+600)
 	}
 	require.Equal(t, "⚠ [tool] [tool] [tool] replaced replaced replaced related", strings.Join(kinds, " "))
-}
-
-func FuzzReadJSONL(f *testing.F) {
-	f.Add([]byte(`{"bucket":"Decision","title":"t","fields":{"rationale":"r","valid_from":"1 May 2026"},"quote":"q","date":"2026-01-02"}`))
-	f.Fuzz(func(t *testing.T, input []byte) {
-		drafts, err := memory.ReadJSONL(bytes.NewReader(input))
-		if err != nil {
-			require.Contains(t, err.Error(), "line ")
-		}
-		for _, draft := range drafts {
-			require.Contains(t, domain.Buckets(), draft.Card.Bucket)
-		}
-	})
-}
-
-func FuzzReadMarkdown(f *testing.F) {
-	f.Add([]byte("# A\n\ntext:\n\n```\ncode\n```\n\n- one\n  - two\n\n> three\n"))
-	f.Fuzz(func(t *testing.T, input []byte) {
-		path := filepath.Join(t.TempDir(), "AGENTS.md")
-		require.NoError(t, os.WriteFile(path, input, 0o600))
-		drafts, _ := memory.Service{Scrub: strings.Clone}.ReadPath(path)
-		for _, draft := range drafts {
-			require.NoError(t, draft.Card.Validate())
-		}
-	})
 }

@@ -83,7 +83,7 @@ func (e Entry) render(limit int) string {
 	link := func(mark string, contradicts bool) {
 		for _, l := range e.Linked {
 			if (l.Relation == domain.Contradicts) == contradicts {
-				lines = append(lines, mark+aside(l.Card, asideChars))
+				lines = append(lines, mark+aside(l.Card, asideChars/min(len(e.Linked), shownLinks)))
 			}
 		}
 	}

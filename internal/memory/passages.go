@@ -1,0 +1,154 @@
+package memory
+
+import (
+	"bytes"
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+const (
+	maxHeadingChars = 80
+	maxNesting      = 32
+)
+
+// passage is one rule of a Markdown document: a list item or a paragraph, with the code that follows it.
+type passage struct {
+	// heading is that of its section, or for a list item the line that leads into the list.
+	heading, text string
+	line          int
+	listed        bool
+}
+
+// passages returns those of a document, scrubbed.
+func passages(source []byte, scrub func(string) string) []passage {
+	var found []passage
+	heading, line, counted := "", 1, 0
+	words := func(start, stop, limit int) string {
+		return domain.Cut(scrub(strings.TrimSpace(string(source[start:stop]))), limit)
+	}
+	add := func(under string, start, stop int, listed bool) {
+		line += bytes.Count(source[counted:start], []byte("\n"))
+		counted = start
+		found = append(found, passage{under, words(start, stop, domain.MaxEventChars), line, listed})
+	}
+	for block := blockParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
+		afterParagraph := len(found) > 0 && block.PreviousSibling().Kind() == ast.KindParagraph
+		switch start, stop, ok := span(block); {
+		case !ok, block.Kind() == ast.KindHTMLBlock:
+		case block.Kind() == ast.KindHeading:
+			heading = words(start, stop, domain.MaxTitleChars)
+		case block.Kind() == ast.KindList:
+			under := heading
+			if afterParagraph {
+				under = cmp.Or(found[len(found)-1].leadIn(), heading)
+			}
+			for item := block.FirstChild(); item != nil; item = item.NextSibling() {
+				if start, stop, ok := span(item); ok {
+					add(under, start, stop, true)
+				}
+			}
+		case block.Kind() == ast.KindFencedCodeBlock && afterParagraph:
+			found[len(found)-1].text = words(counted, stop, domain.MaxEventChars)
+		default:
+			add(heading, start, stop, false)
+		}
+	}
+	return found
+}
+
+// blockParser leaves out inline markup, which is of no use here and can take quadratic time.
+func blockParser() parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	for i, block := range blocks {
+		if block.Value == parser.NewListParser() || block.Value == parser.NewBlockquoteParser() {
+			blocks[i].Value = shallow{block.Value.(parser.BlockParser)}
+		}
+	}
+	return parser.NewParser(parser.WithBlockParsers(blocks...))
+}
+
+// shallow reads what is nested past maxNesting as plain text.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for n := parent; n != nil; n = n.Parent() {
+		depth++
+	}
+	if depth > maxNesting {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, pc)
+}
+
+// span returns where the text of a block, and of the blocks in it, lies in the source.
+func span(block ast.Node) (start, stop int, ok bool) {
+	_ = ast.Walk(block, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
+		if entering && n.Type() == ast.TypeBlock && n.Lines().Len() > 0 {
+			if !ok {
+				start, ok = n.Lines().At(0).Start, true
+			}
+			stop = n.Lines().At(n.Lines().Len() - 1).Stop
+		}
+		return ast.WalkContinue, nil
+	})
+	return start, stop, ok
+}
+
+// leadIn returns p's last line if that introduces what follows, as "Never do these:" does.
+func (p passage) leadIn() string {
+	last := strings.Trim(p.text[strings.LastIndexByte(p.text, '\n')+1:], "*_ ")
+	if strings.HasSuffix(last, ":") || strings.HasSuffix(last, "：") {
+		return last
+	}
+	return ""
+}
+
+var linkDefinition = domain.LazyRegexp(`^(?:\[[^\]]+\]: *\S+\n?)+$`)
+
+// standsAlone reports false for a lead-in, and for a pointer to another file or page.
+func (p passage) standsAlone(path string) bool {
+	pointer := strings.HasPrefix(p.text, "@") && !strings.Contains(p.text, " ") ||
+		strings.HasPrefix(p.text, "[") && strings.Contains(p.text, ".md)") && strings.EqualFold(filepath.Base(path), "MEMORY.md")
+	oneLine := !strings.Contains(p.text, "\n")
+	return !domain.Blank(domain.Fact(p.text)) && !linkDefinition().MatchString(p.text) && (!oneLine || !pointer && p.leadIn() == "")
+}
+
+// card reports false for a passage that says nothing by itself.
+func (p passage) card(path string) (domain.Card, bool) {
+	if !p.standsAlone(path) {
+		return domain.Card{}, false
+	}
+	card := domain.Verbatim(domain.Quote{Role: domain.RoleUser, Text: p.text, File: path, Line: p.line}, false)
+	card.Origin = domain.ByImport
+	if writtenByClaude(path) {
+		card.Bucket, card.Fields = domain.Decision, domain.Fields{Rationale: "noted by Claude Code in " + filepath.Base(path)}
+		card.Origin, card.Quotes[0].Role = domain.ByAgent, domain.RoleAssistant
+	}
+	switch heading := domain.Clip(domain.OneLine(strings.TrimRight(p.heading, ":：*_ ")), maxHeadingChars); {
+	case heading == "":
+	case p.listed: // under "Don't", an item means the opposite of what it says alone
+		if card.Title = heading + ": " + card.Title; len(domain.Cut(card.Title, domain.MaxTitleChars)) < len(card.Title) {
+			card.Body = domain.Fact(p.text)
+		}
+	default:
+		card.Cues = []string{heading}
+	}
+	// The id leaves out the line, so importing an edited file adds only what is new in it.
+	card.ID = domain.NewID("c", filepath.Base(path), domain.OneLine(p.text))
+	return card, true
+}
+
+// writtenByClaude reports whether path is a note in Claude Code's memory folder, and so not the user's words.
+func writtenByClaude(path string) bool {
+	instructions := []string{"claude.md", "claude.local.md", "agents.md", "gemini.md"}
+	return filepath.Base(filepath.Dir(path)) == "memory" && !slices.Contains(instructions, strings.ToLower(filepath.Base(path)))
+}

@@ -88,6 +88,21 @@ func TestAPassingFailureOfTheModelLosesNothing(t *testing.T) {
 	}
 }
 
+func TestAReplyIsTakenUpToTheLimitAndRefusedByNamePastIt(t *testing.T) {
+	l, model, _ := observed(t)
+	reply := func(size int) scripted.Reply {
+		body := `{"choices":[{"message":{"tool_calls":[{"id":"1","function":{"name":"propose_decision","arguments":` +
+			`"{\"title\":\"Money is cents\",\"rationale\":\"drift\",\"evidence_ids\":[\"e1\"]}"}}],"content":"%s"}}]}`
+		return scripted.Reply{Body: strings.Replace(body, "%s", strings.Repeat("x", size-len(body)+len("%s")), 1)}
+	}
+	model.Next(reply(8<<20+1), reply(8<<20))
+	sayCents(l)
+	l.Run("wait")
+	require.Len(t, model.Requests(), 2)
+	require.Len(t, harness.JSON[domain.Card](l, "search", "money"), 1)
+	require.Equal(t, []string{filepath.Join(l.Home, "daemon.log")}, l.FilesHolding("over the limit of 8 MiB"))
+}
+
 func TestARefusedKeyMakesWorkWaitUntilItIsFixed(t *testing.T) {
 	l, model, _ := observed(t)
 	model.Always(scripted.Fail(http.StatusUnauthorized, "words-of-the-provider"))

@@ -70,8 +70,11 @@ func contentText(content gjson.Result) string {
 	return text
 }
 
+// tokenCount keeps a provider's figure from lowering the day's total, or overflowing its column.
+func tokenCount(figure gjson.Result) int { return int(min(max(figure.Int(), 0), 1e8)) }
+
 func parseUsage(usage gjson.Result) *domain.Usage {
-	count := func(path string) int { return int(min(max(usage.Get(path).Int(), 0), 1e9)) }
+	count := func(path string) int { return tokenCount(usage.Get(path)) }
 	input := count("prompt_tokens")
 	// Some providers count reasoning only in the total.
 	output := max(count("completion_tokens"), count("total_tokens")-input)

@@ -132,7 +132,7 @@ func parseResult(req Request, result gjson.Result, early bool) (Reply, error) {
 	if result.IsArray() { // every message, when the user has set verbose
 		result = result.Get(`#(type=="result")`)
 	}
-	count := func(name string) int { return int(result.Get("usage." + name + "_tokens").Int()) }
+	count := func(name string) int { return tokenCount(result.Get("usage." + name + "_tokens")) }
 	used := domain.Usage{
 		Input:  count("input") + count("cache_creation_input") + count("cache_read_input"),
 		Cached: count("cache_read_input"), Output: count("output"),
@@ -141,11 +141,11 @@ func parseResult(req Request, result gjson.Result, early bool) (Reply, error) {
 	if used != (domain.Usage{}) {
 		reply.usage = &used
 	}
-	if cost := result.Get("total_cost_usd").Float(); cost > 0 {
+	if cost := result.Get("total_cost_usd").Float(); cost > 0 && cost < 1e6 {
 		reply.cost = &cost
 	}
 	answer, words := result.Get("structured_output"), result.Get("result").Str
-	if inWords := embeddedJSON(words); !answer.IsObject() && gjson.Valid(inWords) {
+	if inWords := embeddedJSON(words); !answer.IsObject() && json.Valid([]byte(inWords)) {
 		answer = gjson.Parse(inWords)
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -61,8 +62,9 @@ type catalogue struct {
 type entry struct {
 	domain.Event
 	weight weight
-	line   string // the text on one line
-	shown  bool
+	// line returns the text on one line. Most of a long batch is never shown, so it is made when asked for.
+	line  func() string
+	shown bool
 }
 
 func newCatalogue(b batch) *catalogue {
@@ -91,7 +93,7 @@ func newCatalogue(b batch) *catalogue {
 		case w == call && remedies > 0:
 			w, remedies = remedy, remedies-1
 		}
-		c.entries[i] = entry{Event: e, weight: w, line: flatten(e, b.conversation.Folder)}
+		c.entries[i] = entry{Event: e, weight: w, line: sync.OnceValue(func() string { return flatten(e, b.conversation.Folder) })}
 	}
 	return c
 }
@@ -155,8 +157,8 @@ func (c *catalogue) fit(budget int) detail {
 	for _, d := range all {
 		size := 0
 		for _, e := range c.entries {
-			if e.weight > failure && d[e.weight] > 0 {
-				size += len(e.label()) + min(utf8.RuneCountInString(e.line), d[e.weight])
+			if e.weight > failure && d[e.weight] > 0 && size <= budget {
+				size += len(e.label()) + min(utf8.RuneCountInString(e.line()), d[e.weight])
 			}
 		}
 		if size <= budget {
@@ -205,20 +207,17 @@ func (e entry) label() string {
 
 // shorten keeps the start of e and, where there is room, its end and the first telling words between.
 func (e entry) shorten(limit int) string {
-	runes := []rune(e.line)
+	runes := []rune(e.line())
 	if len(runes) <= limit || limit < 300 || e.Kind == domain.EventToolCall {
-		return domain.Clip(e.line, limit)
+		return domain.Clip(e.line(), limit)
 	}
-	telling := statesFinding
+	telling := firstFinding
 	if e.Role == domain.RoleTool {
-		telling = statesFault
+		telling = firstFault
 	}
 	start, end := limit*2/5, len(runes)-limit/4
-	middle := string(runes[start:end])
-	room, from := limit-start-limit/4, 0
-	if at := telling().FindStringIndex(middle); at != nil {
-		from = max(0, min(utf8.RuneCountInString(middle[:at[0]])-room/4, end-start-room))
-	}
+	room := limit - start - limit/4
+	from := max(0, min(telling(string(runes[start:end]))-room/4, end-start-room))
 	out := string(runes[:start])
 	if from > 0 {
 		out += " … "

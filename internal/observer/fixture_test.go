@@ -28,6 +28,7 @@ type fixture struct {
 	*observer.Observer
 	t            *testing.T
 	model        *scripted.Model
+	project      string
 	conversation domain.Conversation
 	// verbatim captures as when no model is configured.
 	verbatim bool
@@ -39,7 +40,7 @@ type fixture struct {
 func newFixture(t *testing.T) *fixture { return fixtureOn(t, repotest.SQLite(t)) }
 
 func fixtureOn(t *testing.T, ledger *repo.Ledger) *fixture {
-	f := &fixture{t: t, model: scripted.New(t), clock: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
+	f := &fixture{t: t, model: scripted.New(t), project: "shop", clock: time.Date(2026, 3, 1, 9, 0, 0, 0, time.UTC)}
 	f.Observer = &observer.Observer{Ledger: ledger, Scrub: redact.New().Text, Search: f.search}
 	f.configure(func(*config.Config) {})
 	f.begin()
@@ -53,9 +54,16 @@ func (f *fixture) configure(change func(*config.Config)) {
 	f.Model, f.Config = llm.New(cfg, f.Ledger), cfg.Observer
 }
 
+// apart moves f to a project and event ids of its own, so that fixtures can share a ledger.
+func (f *fixture) apart() *fixture {
+	f.project, f.lines = rand.Text(), int(time.Now().UnixNano())
+	f.begin()
+	return f
+}
+
 // begin starts another conversation in the same project.
 func (f *fixture) begin() {
-	f.conversation = domain.Conversation{ID: rand.Text(), PersonID: domain.Self, Workspace: domain.Workspace{ProjectID: "shop"}}
+	f.conversation = domain.Conversation{ID: rand.Text(), PersonID: domain.Self, Workspace: domain.Workspace{ProjectID: f.project}}
 	f.turn = domain.Digest{}
 }
 
@@ -70,7 +78,7 @@ func (f *fixture) search(ctx context.Context, q recall.Query) ([]domain.Card, er
 }
 
 func (f *fixture) cards() (cards []domain.Card) {
-	for page, err := range f.Ledger.ProjectCards(f.t.Context(), "shop") {
+	for page, err := range f.Ledger.ProjectCards(f.t.Context(), f.project) {
 		require.NoError(f.t, err)
 		cards = append(cards, page...)
 	}

@@ -124,7 +124,7 @@ func (t *turn) open(_ context.Context, args eventArguments) (string, error) {
 	}
 	var out strings.Builder
 	for _, e := range entries {
-		line, room := e.line, (t.Model.Room()-t.request.Tokens()-t.opened)/2
+		line, room := e.line(), (t.Model.Room()-t.request.Tokens()-t.opened)/2
 		if tokens := llm.Tokens(line); tokens > room {
 			line = e.shorten(max(shownChars, len([]rune(line))*room/tokens))
 		}

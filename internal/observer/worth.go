@@ -25,9 +25,29 @@ var (
 	// statesFinding matches an agent explaining a choice or a cause.
 	statesFinding = domain.LazyRegexp(`(?i)\b(?:root cause|caused by|the (?:cause|culprit|fix|problem|issue) (?:is|was)|turns out|workaround|gotcha` +
 		`|decided|decision|chose|went with|trade-?offs?|instead of|because)\b|原因|根因|决定|因为`)
-	// statesFault matches the line of a tool's output that says what went wrong.
-	statesFault = domain.LazyRegexp(`(?i)\b(?:\w*error|fail\w*|panic|fatal|\w*exception|denied|not found|cannot|undefined)\b`)
 )
+
+// firstFinding returns how many characters of text come before the agent explains something, or 0 if it does not.
+func firstFinding(text string) int {
+	if at := statesFinding().FindStringIndex(text); at != nil {
+		return utf8.RuneCountInString(text[:at[0]])
+	}
+	return 0
+}
+
+// firstFault is firstFinding for the word in a tool's output that says what went wrong.
+// It runs on every long result, where a regular expression would be slow.
+func firstFault(text string) int {
+	before := strings.ToLower(text)
+	whole := len(before)
+	for _, word := range []string{"error", "fail", "panic", "fatal", "exception", "denied", "not found", "cannot", "undefined"} {
+		before, _, _ = strings.Cut(before, word)
+	}
+	if len(before) == whole {
+		return 0
+	}
+	return utf8.RuneCountInString(before)
+}
 
 // promising reports whether a live batch is likely to yield a card, and so should be read now.
 // What the agent found out waits for the end of its turn, when the outcome is known.

@@ -69,6 +69,10 @@ func (k JobKind) Noun() string {
 		return "trial check"
 	case JobDistill:
 		return "distillation"
+	case JobLearn:
+		return "learning run"
+	case JobImprove:
+		return "rewrite"
 	case JobSync:
 		return "team exchange"
 	default:

@@ -55,12 +55,14 @@ const MaxReceiptReports = 12
 
 // Receipt says where a directive's wording came from. It holds no prompt text.
 type Receipt struct {
-	Version    int         `json:"version"`
-	UpdatedAt  time.Time   `json:"updated_at"`
-	Reports    []ReportRef `json:"reports,omitempty"`
-	RunID      string      `json:"run,omitempty"`
-	ApprovedAt time.Time   `json:"approved_at,omitzero"`
-	VerdictAt  time.Time   `json:"verdict_at,omitzero"`
+	Version   int         `json:"version"`
+	UpdatedAt time.Time   `json:"updated_at"`
+	Reports   []ReportRef `json:"reports,omitempty"`
+	RunID     string      `json:"run,omitempty"`
+	// Run is set in a laptop's copy of a directive, since the run is on record only in the team's ledger.
+	Run        *Run      `json:"pool_run,omitempty"`
+	ApprovedAt time.Time `json:"approved_at,omitzero"`
+	VerdictAt  time.Time `json:"verdict_at,omitzero"`
 }
 
 // ReportRef names a report that a distillation read.

@@ -173,6 +173,7 @@ func (p *Playbook) take(s sifted, answer Distillation, now time.Time) bool {
 			d.Receipt.ApprovedAt = time.Time{}
 		}
 	}
-	d.Receipt.RunID, d.Receipt.Reports = answer.RunID, answer.Reports[:min(len(answer.Reports), MaxReceiptReports)]
+	d.Receipt.RunID, d.Receipt.Run = answer.RunID, nil
+	d.Receipt.Reports = answer.Reports[:min(len(answer.Reports), MaxReceiptReports)]
 	return true
 }

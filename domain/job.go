@@ -14,6 +14,8 @@ const (
 	JobObserve JobKind = "ingest_batch"    // subject: a conversation
 	JobAnalyze JobKind = "analyze_turn"    // subject: a turn
 	JobDistill JobKind = "distill"         // subject: a person
+	JobLearn   JobKind = "learn"           // subject: a person
+	JobImprove JobKind = "improve"         // subject: a rewrite
 	JobGrade   JobKind = "grade_trial"     // subject: a person
 	JobSync    JobKind = "team_sync"       // subject: a laptop's user
 )

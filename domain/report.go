@@ -48,13 +48,13 @@ func (f Findings) Tidy(scrub func(string) string) Findings {
 		ImprovedPrompt: Clip(strings.TrimSpace(scrub(f.ImprovedPrompt)), MaxDigestChars),
 		Explanation:    Clip(OneLine(scrub(f.Explanation)), 2*maxSentence),
 	}
-	for _, p := range f.Problems {
+	for _, p := range f.Problems[:min(len(f.Problems), maxProblems)] {
 		p.Kind, p.Severity = PatternKind(scrub(p.Kind)), Severity(Normalise(string(p.Severity)))
 		p.What, p.Why = Clip(OneLine(scrub(p.What)), maxSentence), Clip(OneLine(scrub(p.Why)), maxSentence)
 		if !slices.Contains([]Severity{SeverityLow, SeverityHigh}, p.Severity) {
 			p.Severity = SeverityMedium
 		}
-		if p.Kind != "" && len(tidy.Problems) < maxProblems {
+		if p.Kind != "" {
 			tidy.Problems = append(tidy.Problems, p)
 		}
 	}
@@ -89,5 +89,5 @@ func (u PatternUse) Trust() float64 {
 	return float64(u.Accepted+2*u.Verified-u.Rejected-u.Unverified) / float64(u.Applied+1)
 }
 
-// Trusted reports whether Improve may use the pattern: from its second use on, it needs trust.
-func (u PatternUse) Trusted() bool { return u.Applied < 2 || u.Trust() > 0 }
+// Trusted reports whether Improve may use the pattern: once two of its rewrites were applied, or voted on, it needs trust.
+func (u PatternUse) Trusted() bool { return max(u.Applied, u.Accepted+u.Rejected) < 2 || u.Trust() > 0 }

@@ -15,6 +15,9 @@ const (
 	VoteDown Vote = "down"
 )
 
+// MaxReasonChars is what is kept of the reason for a vote down.
+const MaxReasonChars = 300
+
 // Rewrite is one answer of Improve, and what became of it.
 type Rewrite struct {
 	ID       string `json:"id"`

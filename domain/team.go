@@ -3,6 +3,7 @@ package domain
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -25,11 +26,21 @@ func MemberID(name string) string { return NewID("m", strings.ToLower(name)) }
 // It is the id that a laptop gives a clone of the remote called key.
 func TeamProjectID(key string) string { return NewID("p", "remote:"+key) }
 
+// TeamProject is the project called key, as the team's ledger keeps it.
+func TeamProject(key string) Project {
+	return Project{ID: TeamProjectID(key), Name: path.Base(key), Remote: key}
+}
+
+// MaxIDBytes is the longest id that the team's ledger keeps as it is, which is well within what an index takes.
+const MaxIDBytes = 512
+
 // Qualify turns the id that a laptop gave a conversation, turn or event into the team's.
 // Whatever ids a member sends, they name only that member's rows in that project.
 func (s Scope) Qualify(id string) string {
 	if id == "" {
 		return ""
+	} else if len(id) > MaxIDBytes {
+		id = NewID("x", id)
 	}
 	return s.PersonID + "/" + s.ProjectID + "/" + id
 }
@@ -55,10 +66,26 @@ type Upload struct {
 	ForgottenCards         []string `json:"forgotten_cards,omitempty"`
 	ForgottenConversations []string `json:"forgotten_conversations,omitempty"`
 	// Revived names forgotten cards that the member has since imported again.
-	Revived []string     `json:"revived,omitempty"`
-	Cards   []SharedCard `json:"cards,omitempty"`
-	Reviews []Review     `json:"reviews,omitempty"`
-	Talk    []Talk       `json:"talk,omitempty"`
+	Revived  []string     `json:"revived,omitempty"`
+	Cards    []SharedCard `json:"cards,omitempty"`
+	Reviews  []Review     `json:"reviews,omitempty"`
+	Talk     []Talk       `json:"talk,omitempty"`
+	Feedback []Feedback   `json:"feedback,omitempty"`
+}
+
+// Feedback is what a member did with a rewrite that the pool made.
+type Feedback struct {
+	RewriteID string `json:"rewrite"`
+	Applied   bool   `json:"applied,omitempty"`
+	Vote      Vote   `json:"vote,omitempty"`
+	Reason    string `json:"reason,omitempty"`
+}
+
+// Progress says how work that a member waits for stands. It is zero once that is done.
+type Progress struct {
+	Running bool `json:"running,omitempty"`
+	// Reason says why it is neither running nor done.
+	Reason Reason `json:"reason,omitempty"`
 }
 
 // MaxUploadItems is the limit on each list in an Upload, which bounds how long one holds the ledger's locks.
@@ -66,7 +93,7 @@ const MaxUploadItems = 500
 
 // Validate refuses what no laptop sends.
 func (u Upload) Validate() error {
-	longest := max(len(u.ForgottenCards), len(u.ForgottenConversations), len(u.Revived), len(u.Cards), len(u.Reviews), len(u.Talk))
+	longest := max(len(u.ForgottenCards), len(u.ForgottenConversations), len(u.Revived), len(u.Cards), len(u.Reviews), len(u.Talk), len(u.Feedback))
 	named := !slices.Contains(u.ForgottenConversations, "")
 	for _, talk := range u.Talk {
 		longest = max(longest, len(talk.Events), len(talk.Digests))
@@ -144,12 +171,25 @@ type Feed struct {
 	Reviews []Review `json:"reviews,omitempty"`
 }
 
+// Validate refuses what no server sends in answer to a request for the changes after a number.
+func (f Feed) Validate(after int64) error {
+	switch {
+	case f.More && f.Seq == after:
+		return errors.New("the team's feed does not move on")
+	case slices.ContainsFunc(f.Reviews, func(r Review) bool { return !r.WellFormed() }):
+		return errors.New("the team's feed holds a malformed review")
+	}
+	return nil
+}
+
 // CheckIn is what a laptop tells the team of its user rather than of a project.
 type CheckIn struct {
 	Timezone string `json:"timezone,omitempty"`
 	// Hurry says that the user is waiting for their work, and Wake that held work should be tried again.
 	Hurry bool `json:"hurry,omitempty"`
 	Wake  bool `json:"wake,omitempty"`
+	// Approve says that the user starts each trial themselves.
+	Approve bool `json:"approve,omitempty"`
 	// Directives are the pool's, as the user has changed them.
 	Directives []Directive `json:"directives,omitempty"`
 	// ReportsSince is the time of the latest report that the laptop has.

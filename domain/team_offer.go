@@ -107,7 +107,13 @@ func (p *Playbook) Adopt(copied Directive, now time.Time) {
 	}
 	_ = p.Move(d.ID, copied.WorkspaceID)
 	if copied.Receipt.ApprovedAt.After(d.Receipt.ApprovedAt) && copied.Text == d.Text {
+		p.freeUnapprovedSlot(d.WorkspaceID)
 		d.Unvouched, d.Receipt.ApprovedAt = "", copied.Receipt.ApprovedAt
+	}
+	if copied.NotSeenSince.IsZero() {
+		p.Regain(d.WorkspaceID)
+	} else if d.WorkspaceID != "" {
+		p.Lose(d.WorkspaceID, copied.NotSeenSince)
 	}
 	if copied.Off {
 		_ = p.SwitchOff(d.ID)
@@ -116,5 +122,15 @@ func (p *Playbook) Adopt(copied Directive, now time.Time) {
 	}
 	if d.State == DirectiveActive && (copied.Proof.Stopped && d.Proof.Verdict == "" || copied.Proof.StartedAt.After(d.Proof.StartedAt)) {
 		d.Proof = copied.Proof
+	}
+}
+
+// freeUnapprovedSlot ends a trial that the pool began unasked for a user who starts each one.
+// Their laptop gives that candidate to no conversation, so it would hold its slot for ever.
+func (p *Playbook) freeUnapprovedSlot(workspaceID string) {
+	for _, d := range p.standing(workspaceID) {
+		if p.Rules.Approve && d.State == DirectiveCandidate && d.Receipt.ApprovedAt.IsZero() {
+			d.requeue()
+		}
 	}
 }

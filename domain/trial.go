@@ -13,6 +13,10 @@ type Trial struct {
 	StartedAt time.Time `json:"started_at"`
 	Baseline  Stretch   `json:"baseline"`
 	SoFar     Stretch   `json:"so_far"`
+	// BaselineFrom is when the baseline's first turn started.
+	BaselineFrom time.Time `json:"baseline_from,omitzero"`
+	// OldDetector says that some of the baseline was marked by an earlier release's detector.
+	OldDetector bool `json:"old_detector,omitempty"`
 	// OpenUntil is set while a late correction can still overturn a pass.
 	OpenUntil time.Time `json:"open_until,omitzero"`
 }
@@ -44,11 +48,16 @@ func NewStretch(scores []Score) Stretch {
 // Compared returns the baseline and the trial's own turns, marked the same way:
 // by the observer if it judged all of both, else by the detector.
 func (t Trial) Compared() (before, during Tally) {
-	if t.Baseline.Observed.Turns > 0 && t.SoFar.Observed.Turns > 0 {
+	if t.observed() {
 		return t.Baseline.Observed, t.SoFar.Observed
 	}
 	return t.Baseline.Detected, t.SoFar.Detected
 }
+
+func (t Trial) observed() bool { return t.Baseline.Observed.Turns > 0 && t.SoFar.Observed.Turns > 0 }
+
+// MessyOnly reports whether no marks were made the same way in both stretches, so that corrections are left to the proof.
+func (t Trial) MessyOnly() bool { return t.OldDetector && !t.observed() }
 
 // Turns is how many turns the trial has counted.
 func (t Trial) Turns() int { return t.SoFar.Detected.Turns }
@@ -61,7 +70,7 @@ func (t Trial) failure(rules TrialRules) string {
 		return 100*(to*before.Turns-from*during.Turns) > points*before.Turns*during.Turns
 	}
 	switch {
-	case rose(before.Corrected, during.Corrected, rules.CorrectionRise):
+	case !t.MessyOnly() && rose(before.Corrected, during.Corrected, rules.CorrectionRise):
 		return fmt.Sprintf("corrections rose %s → %s", Percent(before.CorrectionRate()), Percent(during.CorrectionRate()))
 	case rose(before.Messy, during.Messy, rules.MessyRise):
 		return fmt.Sprintf("messy turns rose %s → %s", Percent(before.MessyRate()), Percent(during.MessyRate()))
@@ -69,11 +78,15 @@ func (t Trial) failure(rules TrialRules) string {
 	return ""
 }
 
-// BeginTrial gives d its scope's slot. A trial that was only paused goes on where it stopped.
+// BeginTrial gives d its scope's slot. Baseline is newest first. A trial that was only paused goes on where it stopped.
 func (d *Directive) BeginTrial(baseline []Score, now time.Time) {
 	d.State = DirectiveCandidate
-	if d.Trial.ID == "" {
-		d.Trial = Trial{ID: NewID("tr", d.ID, stamp(now)), StartedAt: now, Baseline: NewStretch(baseline)}
+	if d.Trial.ID != "" {
+		return
+	}
+	d.Trial = Trial{ID: NewID("tr", d.ID, stamp(now)), StartedAt: now, Baseline: NewStretch(baseline)}
+	if len(baseline) > 0 {
+		d.Trial.BaselineFrom = baseline[len(baseline)-1].At
 	}
 }
 

@@ -26,6 +26,22 @@ func Triggers() []Trigger {
 // Automatic reports whether t counts toward the day's analyses.
 func (t Trigger) Automatic() bool { return t != TriggerManual && t != TriggerBootstrap }
 
+// Demand says who wants the model calls that t starts.
+func (t Trigger) Demand() Demand {
+	if t.Automatic() {
+		return Background
+	}
+	return UserAsked
+}
+
+// Job returns the work that analyses a turn for t. A bootstrap is one job for all its turns.
+func (t Trigger) Job(personID, turnID string) Job {
+	if t == TriggerBootstrap {
+		return NewJob(JobLearn, personID, personID, QueueLive)
+	}
+	return NewJob(JobAnalyze, turnID, personID, QueueLive)
+}
+
 // TriggerRules say which turns are analysed unasked.
 type TriggerRules struct {
 	LongSteps int

@@ -54,10 +54,10 @@ func TestTrend_WeeksStartOnTheLocalMonday(t *testing.T) {
 	zone := time.FixedZone("east", 9*3600)
 	sunday := time.Date(2026, 11, 1, 23, 0, 0, 0, zone).UTC()
 	hours := []domain.Period{{Start: sunday, Tally: domain.Tally{Turns: 20}}, {Start: sunday.Add(time.Hour), Tally: domain.Tally{Turns: 19}}}
-	require.False(t, domain.NewTrend(nil, nil, 20, hours, zone).Ready())
+	require.False(t, domain.NewTrend(nil, nil, 20, hours, time.Time{}, zone).Ready())
 
 	hours = append(hours, domain.Period{Start: sunday.Add(48 * time.Hour), Tally: domain.Tally{Turns: 1}})
-	trend := domain.NewTrend(scores(20, 6, 0), scores(20, 2, 0), 20, hours, zone)
+	trend := domain.NewTrend(scores(20, 6, 0), scores(20, 2, 0), 20, hours, time.Time{}, zone)
 	require.InDelta(t, 0.3, trend.First.CorrectionRate(), 1e-9)
 	require.Equal(t, []domain.Period{
 		{Start: time.Date(2026, 10, 26, 0, 0, 0, 0, zone), Tally: domain.Tally{Turns: 20}},

@@ -72,8 +72,21 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 		} else if err != nil {
 			return err
 		}
-		return copyDirectives(ctx, tx, domain.Self, teamHome, inbox.Directives)
+		return copyDirectives(ctx, tx, inbox.Directives)
 	})
+}
+
+// copyDirectives replaces the laptop's copy of the pool's directives. One that the laptop governs stays its own.
+func copyDirectives(ctx context.Context, tx bun.Tx, pooled []*domain.Directive) error {
+	var rows []directiveRow
+	if err := tx.NewSelect().Model(&rows).Scan(ctx); err != nil {
+		return err
+	}
+	pooled = slices.DeleteFunc(slices.Clone(pooled), func(d *domain.Directive) bool {
+		return slices.ContainsFunc(rows, func(row directiveRow) bool { return row.ID == d.ID && row.Home != teamHome })
+	})
+	copies := slices.DeleteFunc(rows, func(row directiveRow) bool { return row.Home != teamHome })
+	return saveDirectives(ctx, tx, domain.Self, teamHome, pooled, copies)
 }
 
 // changeCopies applies the user's change to their copy of the pool's directives, and notes it for the pool.

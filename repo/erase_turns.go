@@ -6,16 +6,9 @@ import (
 	"github.com/uptrace/bun"
 )
 
-// EraseTurns erases the text of a conversation's digests, with its reports, enrichment notes and
-// the rewrites that read it. The counts stay, so trials and the trend do not change.
-func (l *Ledger) EraseTurns(ctx context.Context, conversationID string) error {
-	return l.write(ctx, "erase turns", func(ctx context.Context, tx bun.Tx) error {
-		return eraseTurns(ctx, tx, tx.NewSelect().Table("turns").Column("id").Where("conversation_id = ?", conversationID))
-	})
-}
-
 // eraseTurns erases the turns whose ids the query selects, and all that was written from their text.
-// A note may rest on any earlier turn, so all those of their conversations go.
+// The counts stay, so trials and the trend do not change. A note may rest on any earlier turn,
+// so all those of their conversations go.
 func eraseTurns(ctx context.Context, tx bun.Tx, ids *bun.SelectQuery) error {
 	return execAll(ctx, tx, ids,
 		"DELETE FROM problems WHERE turn_id IN (?)",

@@ -79,7 +79,7 @@ func (l *Ledger) fireTriggers(ctx context.Context, tx bun.Tx, turns []domain.Mar
 		if how.Budget.Allows(trigger, used) {
 			used++
 			analysis.State = domain.AnalysisDue
-			if err := l.makeDue(ctx, tx, domain.NewJob(domain.JobAnalyze, turn.ID, turn.PersonID, domain.QueueLive)); err != nil {
+			if err := l.makeDue(ctx, tx, trigger.Job(turn.PersonID, turn.ID)); err != nil {
 				return err
 			}
 		}

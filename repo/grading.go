@@ -19,13 +19,8 @@ func givenTurns(db bun.IDB) *bun.SelectQuery {
 
 func grade(ctx context.Context, tx bun.Tx, book *domain.Playbook, now time.Time) error {
 	for _, d := range book.Directives {
-		if d.OnTrial() {
-			scores, err := scanScores(ctx, givenTurns(tx).Where("g.trial_id = ?", d.Trial.ID).
-				OrderExpr(newestTurnLast+", t.id").Limit(int64(book.Rules.Trial.Turns)))
-			if err != nil {
-				return err
-			}
-			d.Grade(scores, book.Rules.Trial, now)
+		if err := gradeTrial(ctx, tx, book, d, now); err != nil {
+			return err
 		}
 		if d.State == domain.DirectiveActive && d.Proof.Running() {
 			samples, err := proofSamples(ctx, tx, d.Proof.ID)
@@ -46,6 +41,21 @@ func grade(ctx context.Context, tx bun.Tx, book *domain.Playbook, now time.Time)
 		}
 	}
 	return nil
+}
+
+func gradeTrial(ctx context.Context, tx bun.Tx, book *domain.Playbook, d *domain.Directive, now time.Time) error {
+	if !d.OnTrial() {
+		return nil
+	}
+	scores, err := scanScores(ctx, givenTurns(tx).Where("g.trial_id = ?", d.Trial.ID).
+		OrderExpr(newestTurnLast+", t.id").Limit(int64(book.Rules.Trial.Turns)))
+	if err != nil {
+		return err
+	}
+	change, err := detectorChange(ctx, tx, book.PersonID)
+	d.Trial.OldDetector = !change.IsZero() && !d.Trial.BaselineFrom.After(change)
+	d.Grade(scores, book.Rules.Trial, now)
+	return err
 }
 
 // ProofSamples returns the conversations of a proof, oldest first.

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -16,6 +17,7 @@ const reportsOverlap = time.Hour
 
 // TakeCheckIn does what a member's laptop asks about their directives and their work.
 func (l *Ledger) TakeCheckIn(ctx context.Context, personID string, in domain.CheckIn, rules domain.SteeringRules) error {
+	rules.Approve = rules.Approve || in.Approve
 	for _, copied := range in.Directives {
 		_, err := l.ChangePlaybook(ctx, PlaybookChange{
 			PersonID: personID, Rules: rules,
@@ -67,6 +69,9 @@ func (l *Ledger) MemberInbox(ctx context.Context, personID string, reportsSince 
 	if err == nil {
 		inbox.Heads, err = l.heads(ctx, personID)
 	}
+	if err == nil {
+		err = l.attachRuns(ctx, book.Directives)
+	}
 	local := func(ids ...*string) {
 		for _, id := range ids {
 			_, *id = domain.Unqualify(*id)
@@ -89,4 +94,23 @@ func (l *Ledger) MemberInbox(ctx context.Context, personID string, reportsSince 
 		local(&inbox.Whispers[i].ConversationID)
 	}
 	return inbox, wrap("read inbox", err)
+}
+
+// attachRuns puts its distillation's record in each receipt, so that the laptop can show the cost.
+func (l *Ledger) attachRuns(ctx context.Context, directives []*domain.Directive) error {
+	if len(directives) == 0 {
+		return nil
+	}
+	ids := make([]string, len(directives))
+	for i, d := range directives {
+		ids[i] = d.Receipt.RunID
+	}
+	var rows []runRow
+	err := l.db.NewSelect().Model(&rows).Where("id IN (?)", bun.List(ids)).Scan(ctx)
+	for _, d := range directives {
+		if i := slices.IndexFunc(rows, func(row runRow) bool { return row.ID == d.Receipt.RunID }); i >= 0 {
+			d.Receipt.Run = new(rows[i].run())
+		}
+	}
+	return err
 }

@@ -15,19 +15,13 @@ type member struct {
 	Seq                 int64
 }
 
-type membership struct {
-	PersonID, ProjectID string
-	Barred              bool
-}
-
-// AddMember gives a member, new or not, the token with this hash in place of any other, and lifts their bars.
+// AddMember gives a member, new or not, the token with this hash in place of any other.
 func (l *Ledger) AddMember(ctx context.Context, name, tokenHash string) error {
 	id := domain.MemberID(name)
 	return l.changeRights(ctx, "add member", id, func(ctx context.Context, tx bun.Tx) error {
 		return errors.Join(
 			exec(tx.NewInsert().Model(&domain.Person{ID: id, Name: name}).On("CONFLICT (id) DO UPDATE").Set("name = EXCLUDED.name").Exec(ctx)),
 			exec(tx.NewInsert().Model(&member{PersonID: id, TokenHash: tokenHash}).On("CONFLICT (person_id) DO UPDATE").Exec(ctx)),
-			execAll(ctx, tx, id, "DELETE FROM memberships WHERE person_id = ?0 AND barred"),
 		)
 	})
 }
@@ -50,7 +44,7 @@ func (l *Ledger) changeRights(ctx context.Context, op, personID string, change f
 func (l *Ledger) RemoveMember(ctx context.Context, personID string) error {
 	return l.changeRights(ctx, "remove member", personID, func(ctx context.Context, tx bun.Tx) error {
 		var projects []string
-		if err := tx.NewRaw("DELETE FROM memberships WHERE person_id = ? RETURNING project_id", personID).Scan(ctx, &projects); err != nil {
+		if err := tx.NewRaw("DELETE FROM memberships WHERE person_id = ? AND NOT barred RETURNING project_id", personID).Scan(ctx, &projects); err != nil {
 			return err
 		}
 		for _, projectID := range projects {
@@ -60,58 +54,6 @@ func (l *Ledger) RemoveMember(ctx context.Context, personID string) error {
 		}
 		return execAll(ctx, tx, personID, "UPDATE members SET removed = TRUE WHERE person_id = ?0")
 	})
-}
-
-// JoinProject gives a project to the team or joins it there. It fails with domain.ErrNotInProject for a member who is barred.
-func (l *Ledger) JoinProject(ctx context.Context, personID string, project domain.Project) error {
-	return l.changeRights(ctx, "join project", personID, func(ctx context.Context, tx bun.Tx) error {
-		err := errors.Join(insertNew(ctx, tx, []domain.Project{project}), insertNew(ctx, tx, []membership{{PersonID: personID, ProjectID: project.ID}}))
-		if err != nil {
-			return err
-		}
-		barred, err := tx.NewSelect().Table("memberships").Where("person_id = ? AND project_id = ? AND barred", personID, project.ID).Exists(ctx)
-		if barred {
-			return domain.ErrNotInProject
-		}
-		return err
-	})
-}
-
-// LeaveProject takes a member out of a project and erases what was theirs alone there. With bar, they cannot join again.
-func (l *Ledger) LeaveProject(ctx context.Context, scope domain.Scope, bar bool) error {
-	return l.changeRights(ctx, "leave project", scope.PersonID, func(ctx context.Context, tx bun.Tx) error {
-		if err := leaveProject(ctx, tx, scope); err != nil || !bar {
-			return err
-		}
-		return insertNew(ctx, tx, []membership{{PersonID: scope.PersonID, ProjectID: scope.ProjectID, Barred: true}})
-	})
-}
-
-func leaveProject(ctx context.Context, tx bun.Tx, scope domain.Scope) error {
-	err := exec(tx.NewDelete().Table("memberships").Where("person_id = ? AND project_id = ?", scope.PersonID, scope.ProjectID).Exec(ctx))
-	return errors.Join(err, erasePrivate(ctx, tx, scope))
-}
-
-// erasePrivate erases what only the member could see of a project, and their directives once they are in none.
-// Their personal cards leave no tombstones, since their laptop keeps them and may bring them again.
-func erasePrivate(ctx context.Context, tx bun.Tx, scope domain.Scope) error {
-	conversations := conversationsIn(tx, scope)
-	turns := tx.NewSelect().Table("turns").Column("id").Where("conversation_id IN (?)", conversations)
-	cards := tx.NewSelect().Table("cards").Column("id").Where("person_id = ? AND project_id = ? AND "+personal, scope.PersonID, scope.ProjectID)
-	const inNoProject = "person_id = ?0 AND NOT EXISTS (SELECT 1 FROM memberships WHERE person_id = ?0 AND NOT barred)"
-	return errors.Join(
-		execAll(ctx, tx, cards, "DELETE FROM citations WHERE card_id IN (?0)", "DELETE FROM links WHERE card_id IN (?0) OR other_id IN (?0)", "DELETE FROM cards WHERE id IN (?0)"),
-		eraseTurns(ctx, tx, turns),
-		execAll(ctx, tx, turns, "DELETE FROM jobs WHERE subject IN (?0)"),
-		execAll(ctx, tx, conversations, "DELETE FROM jobs WHERE subject IN (?0)", "DELETE FROM intents WHERE conversation_id IN (?0)",
-			"DELETE FROM events WHERE conversation_id IN (?0) AND "+uncited, "UPDATE conversations SET observed = records WHERE id IN (?0)"),
-		exec(tx.NewUpdate().Table("reviews").Set("reason = ''").Where("person_id = ? AND project_id = ?", scope.PersonID, scope.ProjectID).Exec(ctx)),
-		execAll(ctx, tx, scope.PersonID, "DELETE FROM directives WHERE "+inNoProject, "DELETE FROM jobs WHERE "+inNoProject),
-	)
-}
-
-func conversationsIn(db bun.IDB, scope domain.Scope) *bun.SelectQuery {
-	return db.NewSelect().Table("conversations").Column("id").Where("person_id = ? AND project_id = ?", scope.PersonID, scope.ProjectID)
 }
 
 // Bearer is the member whom a token stands for.

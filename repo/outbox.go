@@ -23,6 +23,7 @@ const (
 	noteRevival               noteKind = "revival"
 	noteReview                noteKind = "review"
 	noteTalk                  noteKind = "talk"
+	noteFeedback              noteKind = "feedback"
 	noteForgottenCard         noteKind = "forgotten_card"
 	noteForgottenConversation noteKind = "forgotten_conversation"
 	noteWithdrawal            noteKind = "withdrawal"
@@ -117,6 +118,18 @@ func noteTurn(ctx context.Context, tx bun.Tx, turnID string) error {
 // sharedConversation reports whether the team's pool does a conversation's model work.
 func sharedConversation(ctx context.Context, tx bun.Tx, id string) (bool, error) {
 	return tx.NewSelect().Table("shares").Where("project_id = (SELECT project_id FROM conversations WHERE id = ?)", id).Exists(ctx)
+}
+
+// SharedTurns returns the project of each of the turns that is in a shared one.
+func (l *Ledger) SharedTurns(ctx context.Context, turnIDs []string) (map[string]string, error) {
+	var rows []struct{ ID, ProjectID string }
+	err := l.db.NewRaw(`SELECT t.id, project_id FROM turns AS t JOIN conversations AS c ON c.id = t.conversation_id
+		JOIN shares USING (project_id) WHERE t.id IN (?)`, bun.List(turnIDs)).Scan(ctx, &rows)
+	projects := map[string]string{}
+	for _, row := range rows {
+		projects[row.ID] = row.ProjectID
+	}
+	return projects, wrap("find shared turns", err)
 }
 
 // syncDue makes an exchange with the team due now, even if the last one was held.

@@ -107,24 +107,35 @@ func (p *Parcel) add(ctx context.Context, tx bun.Tx, n note) error {
 			return err
 		}
 		p.Reviews = append(p.Reviews, review)
+	case noteFeedback:
+		var r rewriteRow
+		if err := tx.NewSelect().Model(&r).Where("id = ?", n.Subject).Scan(ctx); err != nil {
+			return err
+		}
+		p.Feedback = append(p.Feedback, domain.Feedback{RewriteID: r.ID, Applied: !r.AppliedAt.IsZero(), Vote: r.Vote, Reason: r.Reason})
 	case noteCard:
-		card, err := cardByID(ctx, tx, n.Subject)
-		if err != nil || card.ProjectID != p.projectID {
+		return p.addCard(ctx, tx, n.Subject)
+	}
+	return nil
+}
+
+func (p *Parcel) addCard(ctx context.Context, tx bun.Tx, id string) error {
+	card, err := cardByID(ctx, tx, id)
+	if err != nil || card.ProjectID != p.projectID {
+		return err
+	}
+	if card.Private() { // unless it corrects a card that the team has
+		versions, err := history(ctx, tx, card.ID)
+		if err != nil || !slices.ContainsFunc(versions, func(c domain.Card) bool { return !c.Private() }) {
 			return err
 		}
-		if card.Private() { // unless it corrects a card that the team has
-			versions, err := history(ctx, tx, card.ID)
-			if err != nil || !slices.ContainsFunc(versions, func(c domain.Card) bool { return !c.Private() }) {
-				return err
-			}
-		}
-		shared := domain.SharedCard{Card: card}
-		if err := tx.NewSelect().Model(&shared.Links).Where("card_id = ?", card.ID).Scan(ctx); err != nil {
-			return err
-		}
-		if p.weigh(card.ID, shared) {
-			p.Cards = append(p.Cards, shared)
-		}
+	}
+	shared := domain.SharedCard{Card: card}
+	if err := tx.NewSelect().Model(&shared.Links).Where("card_id = ?", card.ID).Scan(ctx); err != nil {
+		return err
+	}
+	if p.weigh(card.ID, shared) {
+		p.Cards = append(p.Cards, shared)
 	}
 	return nil
 }

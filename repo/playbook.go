@@ -84,6 +84,8 @@ type PlaybookChange struct {
 	Grade bool
 	// KeepSlots starts no trial.
 	KeepSlots bool
+	// Copies applies the change to the copies of a team's directives too.
+	Copies bool
 	// Distilled names the turns whose reports this change uses up. If one is used already, the error is ErrDistilled.
 	Distilled []string
 }
@@ -94,6 +96,8 @@ func (l *Ledger) ChangePlaybook(ctx context.Context, change PlaybookChange) (boo
 		book, err = l.changePlaybook(ctx, tx, change)
 		if errors.Is(err, domain.ErrNotFound) && change.Apply != nil {
 			book, err = l.changeCopies(ctx, tx, change)
+		} else if err == nil && change.Copies {
+			_, err = l.changeCopies(ctx, tx, change)
 		}
 		return err
 	})
@@ -203,21 +207,6 @@ func saveDirectives(ctx context.Context, tx bun.Tx, personID, home string, direc
 		return nil
 	}
 	return exec(tx.NewDelete().Table("directives").Where("id IN (?)", bun.List(slices.Collect(maps.Keys(before)))).Exec(ctx))
-}
-
-// CopyDirectives replaces this ledger's copy of the directives that a person has in another home.
-func (l *Ledger) CopyDirectives(ctx context.Context, personID, home string, directives []*domain.Directive) error {
-	return l.write(ctx, "copy directives", func(ctx context.Context, tx bun.Tx) error {
-		return copyDirectives(ctx, tx, personID, home, directives)
-	})
-}
-
-func copyDirectives(ctx context.Context, tx bun.Tx, personID, home string, directives []*domain.Directive) error {
-	var stored []directiveRow
-	if err := tx.NewSelect().Model(&stored).Where("person_id = ? AND home = ?", personID, home).Scan(ctx); err != nil {
-		return err
-	}
-	return saveDirectives(ctx, tx, personID, home, directives, stored)
 }
 
 // mergeDirectives follows the merging of two projects.

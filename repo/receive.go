@@ -98,7 +98,7 @@ func (l *Ledger) withdraw(ctx context.Context, tx bun.Tx, scope domain.Scope) er
 
 func (l *Ledger) receiveTalk(ctx context.Context, tx bun.Tx, scope domain.Scope, talk domain.Talk) error {
 	c := domain.Conversation{
-		ID: scope.Qualify(talk.ConversationID), PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID, Path: talk.Path},
+		ID: scope.Qualify(talk.ConversationID), PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID, Path: domain.Cut(talk.Path, domain.MaxIDBytes)},
 		History: talk.History, LiveSince: talk.LiveSince, StartedAt: talk.StartedAt, Turns: talk.TurnsBefore,
 	}
 	capture := Capture{Conversation: c}

@@ -116,7 +116,7 @@ func (in *intake) resolve(id string) string {
 		return id
 	case id == "":
 		return ""
-	case in.cards[other].ID != "" || in.stones[other].ID != "",
+	case in.cards[other].ID != "" || in.stones[other].ID != "" || len(id) > domain.MaxIDBytes,
 		stored && (!in.scope.Sees(card) || offered),
 		forgotten && (stone.ProjectID != in.scope.ProjectID || offered && topic != stone.Topic):
 		return other

@@ -24,22 +24,24 @@ type problemRow struct {
 	At                           time.Time
 }
 
-// Analyses returns the triggers that have fired for a turn, oldest first.
-func (l *Ledger) Analyses(ctx context.Context, turnID string) (analyses []domain.Analysis, err error) {
-	err = l.db.NewSelect().Model(&analyses).Where("turn_id = ?", turnID).Order("at", "trigger").Scan(ctx)
+// DueAnalyses returns what a turn's job has to do: first what the user asked for, since no budget holds that, then the oldest.
+func (l *Ledger) DueAnalyses(ctx context.Context, turnID string) (analyses []domain.Analysis, err error) {
+	err = l.db.NewSelect().Model(&analyses).Where(`turn_id = ? AND state = ? AND "trigger" <> ?`, turnID, domain.AnalysisDue, domain.TriggerBootstrap).
+		OrderExpr(`"trigger" <> ?, at, "trigger"`, domain.TriggerManual).Scan(ctx)
 	return analyses, wrap("list analyses", err)
 }
 
 // FailAnalysis records that an analysis ended without a report.
 func (l *Ledger) FailAnalysis(ctx context.Context, a domain.Analysis) error {
 	return l.write(ctx, "fail analysis", func(ctx context.Context, tx bun.Tx) error {
-		_, err := endAnalysis(ctx, tx, a, domain.AnalysisFailed)
+		_, err := setAnalysis(ctx, tx, a, domain.AnalysisFailed)
 		return err
 	})
 }
 
-// endAnalysis reports false if an automatic analysis had ended already. The user may ask any number of times.
-func endAnalysis(ctx context.Context, tx bun.Tx, a domain.Analysis, state domain.AnalysisState) (bool, error) {
+// setAnalysis moves an analysis to a state. It reports false if an automatic analysis had ended
+// already; the user may ask any number of times.
+func setAnalysis(ctx context.Context, tx bun.Tx, a domain.Analysis, state domain.AnalysisState) (bool, error) {
 	a.State = state
 	if !a.Trigger.Automatic() {
 		return changed(tx.NewInsert().Model(&a).On(`CONFLICT (turn_id, "trigger") DO UPDATE`).Exec(ctx))
@@ -61,10 +63,10 @@ func (l *Ledger) SaveReport(ctx context.Context, a domain.Analysis, report domai
 			return err
 		}
 		if !kept {
-			_, err := endAnalysis(ctx, tx, a, domain.AnalysisFailed)
+			_, err := setAnalysis(ctx, tx, a, domain.AnalysisFailed)
 			return err
 		}
-		if first, err := endAnalysis(ctx, tx, a, domain.AnalysisDone); err != nil || !first {
+		if first, err := setAnalysis(ctx, tx, a, domain.AnalysisDone); err != nil || !first {
 			return err
 		}
 		row := reportRow{Report: report, PersonID: a.PersonID, Distilled: a.Trigger == domain.TriggerBootstrap}

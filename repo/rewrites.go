@@ -16,17 +16,26 @@ type rewriteRow struct {
 	PersonID, TurnID string
 	// Styled says that its reason has counted toward style rules.
 	Styled bool
+	// PooledIn is the shared project of a rewrite that a team's pool makes, and Failure why it could not.
+	PooledIn string
+	Failure  domain.Reason
 }
 
 // SaveRewrite keeps a new rewrite made in a project.
 func (l *Ledger) SaveRewrite(ctx context.Context, scope domain.Scope, r domain.Rewrite) error {
 	return l.write(ctx, "save rewrite", func(ctx context.Context, tx bun.Tx) error {
-		turnID, err := latestTurnID(ctx, tx, scope)
-		if err != nil {
-			return err
-		}
-		return insertNew(ctx, tx, []rewriteRow{{Rewrite: r, PersonID: scope.PersonID, TurnID: turnID}})
+		_, err := addRewrite(ctx, tx, scope, rewriteRow{Rewrite: r})
+		return err
 	})
+}
+
+// addRewrite reports false if the ledger has the rewrite already.
+func addRewrite(ctx context.Context, tx bun.Tx, scope domain.Scope, row rewriteRow) (fresh bool, err error) {
+	row.PersonID = scope.PersonID
+	if row.TurnID, err = latestTurnID(ctx, tx, scope); err != nil {
+		return false, err
+	}
+	return changed(tx.NewInsert().Model(&row).On("CONFLICT DO NOTHING").Exec(ctx))
 }
 
 func latestTurnID(ctx context.Context, tx bun.Tx, scope domain.Scope) (string, error) {
@@ -86,7 +95,7 @@ func (l *Ledger) changeRewrite(ctx context.Context, personID, id string, change 
 		if err := change(ctx, tx, &row); err != nil {
 			return err
 		}
-		return exec(tx.NewUpdate().Model(&row).Where("id = ?", id).Exec(ctx))
+		return errors.Join(exec(tx.NewUpdate().Model(&row).Where("id = ?", id).Exec(ctx)), leaveNote(ctx, tx, noteFeedback, id, row.PooledIn))
 	})
 	return row.Rewrite, err
 }

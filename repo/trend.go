@@ -48,13 +48,14 @@ func (l *Ledger) Trend(ctx context.Context, personID string, window int) (domain
 	first, firstErr := end(newestTurnLast)
 	latest, latestErr := end(newestTurn)
 	person, personErr := l.Person(ctx, personID)
+	change, changeErr := detectorChange(ctx, l.db, personID)
 	hoursErr := l.db.NewSelect().Model(&hours).ExcludeColumn("person_id").Where("person_id = ? AND turns > 0", personID).Order("hour").Scan(ctx)
 	periods := make([]domain.Period, len(hours))
 	for i, hour := range hours {
 		periods[i] = domain.Period{Start: time.Unix(hour.Hour*3600, 0), Tally: hour.Tally}
 	}
-	if err := cmp.Or(firstErr, latestErr, personErr, hoursErr); err != nil {
+	if err := cmp.Or(firstErr, latestErr, personErr, changeErr, hoursErr); err != nil {
 		return domain.Trend{}, wrap("read trend", err)
 	}
-	return domain.NewTrend(first, latest, window, periods, zoneOf(person)), nil
+	return domain.NewTrend(first, latest, window, periods, change, zoneOf(person)), nil
 }

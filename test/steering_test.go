@@ -23,18 +23,23 @@ const (
 	complaint  = "No, that's wrong. I said to run the tests."
 )
 
-// steeredLaptop has a model that finds one problem in every turn and always distills the given directives.
 func steeredLaptop(t *testing.T, directives ...string) (*harness.Laptop, *scripted.Model) {
 	t.Parallel()
+	model := steeringModel(t, directives...)
+	l := harness.New(t, model.Env()...)
+	l.Run("wait") // a hook gives up on a daemon that is slow to start
+	return l, model
+}
+
+// steeringModel finds one problem in every turn and always distills the given directives.
+func steeringModel(t *testing.T, directives ...string) *scripted.Model {
 	model := scripted.New(t)
 	model.When(scripted.Offers("report"), scripted.Call("report", scripted.Args{
 		"problems":        []scripted.Args{{"kind": "missing_verification", "severity": "high", "what": "Wanted tests run.", "why": "They said so."}},
 		"improved_prompt": "Fix it and run the tests.", "explanation": "They expect tests.",
 	}))
 	model.When(scripted.Offers("set_directives"), scripted.Call("set_directives", scripted.Args{"directives": directives}))
-	l := harness.New(t, model.Env()...)
-	l.Run("wait") // a hook gives up on a daemon that is slow to start
-	return l, model
+	return model
 }
 
 // opened starts a conversation and returns the context that it was given. On a busy machine
@@ -223,6 +228,12 @@ func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 	l.Run("wait")
 	require.Contains(t, l.Run("turns"), "page tested")
 
+	l.Run("pause")
+	asked := len(model.Requests(noting))
+	require.Empty(t, c.Turn("Add a secret page", "Done."))
+	require.Len(t, model.Requests(noting), asked, "a paused prompt reaches no model")
+	l.Run("resume")
+
 	model.When(noting, note.After(time.Minute))
 	require.Empty(t, c.Turn("Add a logout page", "Done."))
 }
@@ -261,4 +272,21 @@ func TestTheSteeringCommands(t *testing.T) {
 	require.Contains(t, l.Run("directives"), "not seen since")
 	require.Contains(t, l.Run("directives", "move", id, "global"), "trial 0/10")
 	require.Contains(t, l.Try("directives", "off", "d_none").Stderr, "no such directive")
+}
+
+func TestAnalyzeAndLearnWaitForAModel(t *testing.T) {
+	t.Parallel()
+	l, model := harness.New(t), steeringModel(t, testFirst)
+	c, _ := opened(l)
+	talk(c, 2, 0)
+	l.Run("wait")
+	require.JSONEq(t, `{"result":"waiting","reason":"no_model"}`, l.Run("analyze", "--json"))
+	require.Contains(t, l.Run("learn"), "no model is configured")
+	require.Contains(t, l.Try("improve", "fix it").Stderr, "no model is configured")
+
+	l.Configure(fmt.Sprintf("[llm]\nbase_url = %q\nmodel = %q\n", model.URL, scripted.Name))
+	require.Contains(t, directivesOf(l), testFirst)
+	for _, turn := range harness.JSON[steering.Turn](l, "turns") {
+		require.NotNil(t, turn.Report)
+	}
 }

@@ -247,6 +247,45 @@ func TestTeam_WhatIsPersonalReachesNobodyElse(t *testing.T) {
 	ada.Run("directives", "receipt", pooled().ID)
 }
 
+func TestTeam_ThePoolAnalysesLearnsAndImprovesForALaptopWithoutAModel(t *testing.T) {
+	t.Parallel()
+	model := steeringModel(t, testFirst)
+	rewriting := scripted.Offers("rewrite")
+	model.When(rewriting, scripted.Call("rewrite", scripted.Args{"improved_prompt": "Fix it, then test it.", "explanation": "Adds a check."}))
+	model.When(scripted.Offers("add_style_rules"), scripted.Call("add_style_rules", scripted.Args{"rules": []string{"Add no second sentence."}}))
+	team := harness.NewTeam(t, repotest.PostgresURL(t), 1, model.Env()...)
+	ada := team.Sharer("ada")
+	c, _ := opened(ada)
+	talk(c, 3, 0)
+	ada.Run("wait")
+
+	require.Contains(t, ada.Run("analyze"), "missing_verification (high)")
+	require.Contains(t, ada.Run("learn"), testFirst)
+	require.Len(t, model.Requests(scripted.Offers("report")), 3)
+	require.Regexp(t, `run +run_\w+, scripted, [1-9]\d+ tokens`, ada.Run("directives", "receipt", directivesOf(ada)[testFirst].ID))
+
+	for range 3 {
+		rewrite := harness.JSON[domain.Rewrite](ada, "improve", "fix it")[0]
+		require.Equal(t, "Fix it, then test it.", rewrite.Improved)
+		ada.Run("improve", "--apply", rewrite.ID)
+		ada.Run("improve", "--down", rewrite.ID, "--reason", "too wordy")
+	}
+	require.Contains(t, ada.Run("wait"), "settled")
+	ada.Run("improve", "fix it")
+	require.Regexp(t, "(?s)report 2.*Add no second sentence.*too wordy", model.Requests(rewriting)[3].Prompt())
+
+	private := ada.In(ada.Repository("diary", "git@example.com:ada/diary.git"))
+	private.Conversation().Turn("add a narwhal page", "Done.")
+	ada.Run("wait")
+	require.Contains(t, private.Try("improve", "fix the narwhal").Stderr, "no model is configured")
+	require.Contains(t, private.Run("analyze"), "no model is configured")
+	require.Contains(t, private.Run("learn"), "no model is configured")
+	require.Empty(t, model.Requests(scripted.Contains("narwhal")))
+
+	model.When(rewriting, scripted.Fail(http.StatusUnauthorized, "bad key"))
+	require.Contains(t, ada.Try("improve", "fix it").Stderr, "cannot rewrite it now (bad_key)")
+}
+
 func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	t.Parallel()
 	team := harness.NewTeam(t, repotest.PostgresURL(t), 0)
@@ -254,6 +293,13 @@ func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	ada.Run("team", "share", "--yes")
 	ada.Conversation().Turn("Remember that staging deploys go through the blue pipeline", "Noted.")
 	require.Contains(t, ada.Run("team", "sync"), "No worker is running")
+	require.Contains(t, ada.Run("analyze"), "no_worker")
+
+	team.Host.Run("team", "restrict", "Example.com/Acme/Shop")
+	cy := team.Member("cy", team.URL)
+	require.Contains(t, cy.Try("team", "share", "--yes").Stderr, "closed to you")
+	team.Host.Run("team", "admit", "cy", "git@example.com:acme/shop.git")
+	cy.Run("team", "share", "--yes")
 
 	team.AddWorkers(1)
 	harness.Await(t, "the card", func() bool { return strings.Contains(bo.Run("export"), "blue pipeline") })

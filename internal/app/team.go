@@ -13,7 +13,7 @@ import (
 
 // Exchange returns a laptop's side of its team. Without a shared project it does nothing.
 func (a *App) Exchange() *team.Exchange {
-	return &team.Exchange{Ledger: a.Ledger, Client: team.NewClient(a.Config.Team), Config: a.Config, Log: a.Log}
+	return team.NewExchange(a.Ledger, a.Config, a.Log)
 }
 
 // pooled reports whether this process is a part of a team's pool.

@@ -22,6 +22,8 @@ func (a *App) handlers() map[domain.JobKind]tasks.Handler {
 		domain.JobGrade:   a.Steering.Grade,
 		domain.JobAnalyze: a.Steering.AnalyzeTurn,
 		domain.JobDistill: a.Steering.Distill,
+		domain.JobLearn:   a.Steering.LearnQueued,
+		domain.JobImprove: a.Steering.ImproveQueued,
 	}
 }
 

@@ -14,9 +14,11 @@ import (
 	"github.com/tacit-memory/tacit/internal/steering"
 )
 
-// analysisLine is a report, or the word that there was nothing to analyse.
+// analysisLine is a report, or the word that there is none: "continuation" or "waiting".
 type analysisLine struct {
 	Result string `json:"result"`
+	// Reason says why it is waiting.
+	Reason domain.Reason `json:"reason,omitempty"`
 	*domain.Report
 }
 
@@ -36,23 +38,36 @@ func (c *cli) analyzeCommand() *cobra.Command {
 			if errors.Is(err, steering.ErrContinuation) {
 				return c.emit(analysisLine{Result: "continuation"}, "continuation: that prompt only told the agent to go on, so there is nothing to analyse.")
 			} else if err != nil {
-				return explainModel(err)
+				return c.queued(ctx, h.session, err)
 			}
-			if err := c.emit(analysisLine{"report", &report}, "%s\n%s", turnHeading(turn), describeReport(report)); err != nil {
+			if err := c.emit(analysisLine{Result: "report", Report: &report}, "%s\n%s", turnHeading(turn), describeReport(report)); err != nil {
 				return err
 			}
-			return h.startDistilling(ctx)
+			return h.startSteering(ctx)
 		}),
 	}
 }
 
-// startDistilling wakes the daemon if a command has made a distillation due.
-func (s session) startDistilling(ctx context.Context) error {
+// startSteering wakes the daemon if a command has left it work.
+func (s session) startSteering(ctx context.Context) error {
+	kinds := []domain.JobKind{domain.JobAnalyze, domain.JobLearn, domain.JobDistill, domain.JobSync}
 	backlog, err := s.Ledger.Backlog(ctx)
-	if !slices.ContainsFunc(backlog, func(b domain.Backlog) bool { return b.Kind == domain.JobDistill && b.Reason == "" }) {
+	if !slices.ContainsFunc(backlog, func(b domain.Backlog) bool { return slices.Contains(kinds, b.Kind) && b.Reason == "" }) {
 		return err
 	}
 	return s.daemon.Start(ctx)
+}
+
+// queued reports work that the model could not do now. Waiting is no failure; a model that fails is one.
+func (c *cli) queued(ctx context.Context, s session, err error) error {
+	queued, ok := errors.AsType[*steering.QueuedError](err)
+	if !ok {
+		return explainModel(err)
+	}
+	if queued.Reason.Waits() {
+		err = c.emit(analysisLine{Result: "waiting", Reason: queued.Reason}, "Waiting: %v.", queued)
+	}
+	return errors.Join(err, s.startSteering(ctx))
 }
 
 // explainModel gives the user who asked for a model call the reason why it failed.

@@ -92,7 +92,10 @@ func (c *cli) directiveAction(verb, short string, act func(*steering.Service, co
 		Use: verb + " ID", Short: short, Example: "  tacit directives " + verb + " " + exampleDirective,
 		Args: takes(1, 1), ValidArgsFunction: c.completeDirective,
 		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
-			return c.emitChanged(act(s.Steering, ctx, domain.Self, args[0]))
+			if err := c.emitChanged(act(s.Steering, ctx, domain.Self, args[0])); err != nil {
+				return err
+			}
+			return s.startSteering(ctx) // the directive may be the pool's
 		}),
 	}
 }

@@ -123,5 +123,5 @@ func (s session) vote(ctx context.Context, id string, vote domain.Vote, reason s
 	if err != nil {
 		return rewrite, err
 	}
-	return rewrite, s.startDistilling(ctx)
+	return rewrite, s.startSteering(ctx)
 }

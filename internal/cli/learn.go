@@ -19,17 +19,19 @@ func (c *cli) learnCommand() *cobra.Command {
 		Example: "  tacit ingest && tacit learn", Args: takes(0, 0),
 		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
 			bar := c.progress("Analysing turns", 1)
+			told := -1
 			state, err := s.Steering.Learn(ctx, domain.Self, func(l steering.Learning) {
 				bar.ChangeMax(l.Turns + 1) // the distillation is the last step
 				_ = bar.Set(l.Done())
-				if !isTerminal(c.stderr) && !c.json && l.Turns > 0 {
+				if !isTerminal(c.stderr) && !c.json && l.Turns > 0 && l.Done() != told {
+					told = l.Done()
 					c.notef("analysed %d/%d turns", l.Done(), l.Turns)
 				}
 			})
 			_ = bar.Finish()
 			switch {
 			case err != nil:
-				return explainModel(err)
+				return c.queued(ctx, s, err)
 			case state.Turns == 0:
 				return c.emit(state, "There are no turns to learn from yet; `tacit ingest` reads past conversations.")
 			case !state.Distilled:

@@ -26,7 +26,7 @@ func (c *cli) teamCommand() *cobra.Command {
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	addGroup(cmd, "On a laptop", c.joinCommand(), c.shareCommand(), c.syncCommand(), c.teamStatusCommand(), c.unshareCommand(), c.leaveCommand())
-	addGroup(cmd, "On the server", c.teamServeCommand(), c.addMemberCommand(), c.removeMemberCommand(), c.membersCommand())
+	addGroup(cmd, "On the server", c.teamServeCommand(), c.addMemberCommand(), c.removeMemberCommand(), c.restrictCommand(), c.admitCommand(), c.membersCommand())
 	return cmd
 }
 

@@ -4,23 +4,17 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"log/slog"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/app"
 	"github.com/tacit-memory/tacit/internal/build"
 	"github.com/tacit-memory/tacit/internal/config"
-	"github.com/tacit-memory/tacit/internal/place"
 	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/service"
 	"github.com/tacit-memory/tacit/internal/team/pool"
 	"github.com/tacit-memory/tacit/internal/team/server"
-	"github.com/tacit-memory/tacit/repo"
 )
 
 // onServer makes a cobra RunE of a command that needs the team's ledger.
@@ -83,77 +77,4 @@ func (c *cli) teamServeCommand() *cobra.Command {
 	cmd.Flags().StringVar(&cert, "tls-cert", "", "the certificate's PEM `file`")
 	cmd.Flags().StringVar(&key, "tls-key", "", "its key's PEM `file`")
 	return cmd
-}
-
-func (c *cli) addMemberCommand() *cobra.Command {
-	return &cobra.Command{
-		Use:     "add-member NAME",
-		Short:   "Add a member, or replace their token, and print the token",
-		Example: "  tacit team add-member ada",
-		Args:    takes(1, 1),
-		RunE: c.onServer(func(ctx context.Context, a *app.App, args []string) error {
-			name := strings.TrimSpace(args[0])
-			token, err := server.AddMember(ctx, a.Ledger, name)
-			if err != nil {
-				return err
-			}
-			c.notef("%s joins with `tacit team join URL` and this token. It is shown only now, and replaces any earlier one.", name)
-			return c.emit(struct {
-				Name  string `json:"name"`
-				Token string `json:"token"`
-			}{name, token}, "%s", token)
-		}),
-	}
-}
-
-func (c *cli) removeMemberCommand() *cobra.Command {
-	var project string
-	cmd := &cobra.Command{
-		Use:   "remove-member NAME",
-		Short: "Revoke a member's token, or bar them from one project",
-		Long: "Their laptop erases its teammates' cards as soon as it hears of it, and the server erases what\n" +
-			"only they could see. The team keeps the cards that they gave it. `add-member` lets them back in.",
-		Example: "  tacit team remove-member ada\n  tacit team remove-member ada --project github.com/acme/payroll",
-		Args:    takes(1, 1),
-		RunE: c.onServer(func(ctx context.Context, a *app.App, args []string) error {
-			id, from := domain.MemberID(strings.TrimSpace(args[0])), "the team"
-			members, err := a.Ledger.Members(ctx)
-			i := slices.IndexFunc(members, func(m repo.Member) bool { return m.ID == id })
-			switch {
-			case err != nil:
-			case i < 0:
-				err = fmt.Errorf("there is no member %s; `tacit team members` lists them", args[0])
-			case project == "":
-				err = a.Ledger.RemoveMember(ctx, id)
-			default:
-				from = place.NormaliseRemote(project)
-				if _, err = a.Ledger.Project(ctx, domain.TeamProjectID(from)); err == nil {
-					err = a.Ledger.LeaveProject(ctx, domain.Scope{PersonID: id, ProjectID: domain.TeamProjectID(from)}, true)
-				} else if errors.Is(err, domain.ErrNotFound) {
-					err = fmt.Errorf("the team has no project %s; `tacit team members` lists them", from)
-				}
-			}
-			if err != nil {
-				return err
-			}
-			return c.emit(members[i].Person, "Removed %s from %s.", members[i].Name, from)
-		}),
-	}
-	cmd.Flags().StringVar(&project, "project", "", "only bar them from the project with this `remote` or name")
-	return cmd
-}
-
-func (c *cli) membersCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "members", Short: "List the members and their projects", Example: "  tacit team members", Args: takes(0, 0),
-		RunE: c.onServer(func(ctx context.Context, a *app.App, _ []string) error {
-			members, err := a.Ledger.Members(ctx)
-			if err != nil {
-				return err
-			}
-			return emitEach(c, members, "The team has no member yet.", func(m repo.Member) string {
-				return strings.TrimSpace(fmt.Sprintf("%-20s  %s", m.Name, strings.Join(m.Projects, ", ")))
-			})
-		}),
-	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,7 @@ To every member of the project, with your name:
 To the server and its model, for you alone:
   its preference and workflow_habit cards: %d now, and each new one
   its conversations, with secrets removed: %d that no model has finished reading, and all from now on
+  your drafts for ` + "`tacit improve`" + ` in it, if this machine has no model
 Never sent:
   other projects, conversations that were already read here, and your own directives and global cards
 `
@@ -45,7 +47,7 @@ func (c *cli) shareCommand() *cobra.Command {
 			}
 			if slices.Contains(shares, project.ID) {
 				c.notef("%s is shared already.", project.Name)
-			} else if err := c.share(ctx, h, project, cmp.Or(place.NormaliseRemote(as), h.place.Remote, project.Remote, project.Name)); err != nil {
+			} else if err := c.share(ctx, h, project, cmp.Or(teamKey(as), h.place.Remote, project.Remote, project.Name)); err != nil {
 				return err
 			}
 			return c.sync(ctx, h.session)
@@ -74,11 +76,20 @@ func (c *cli) share(ctx context.Context, h here, project domain.Project, key str
 		return err
 	}
 	if err := h.Exchange().Client.Join(ctx, key); errors.Is(err, domain.ErrNotInProject) {
-		return fmt.Errorf("you have been removed from %s; whoever runs the server can let you back in", key)
+		return fmt.Errorf("%s is closed to you; whoever runs the server can let you in with `tacit team admit`", key)
 	} else if err != nil {
 		return err
 	}
 	return h.Ledger.Share(ctx, project, id)
+}
+
+// teamKey spells a project's remote, with or without a scheme, as its clones do. A name or a path stays as it is.
+func teamKey(typed string) string {
+	key := place.NormaliseRemote(typed)
+	if host, _, isPath := strings.Cut(key, "/"); isPath && strings.Index(host, ".") > 0 {
+		return strings.ToLower(key)
+	}
+	return key
 }
 
 // shares returns the ids of the shared projects, on a laptop that is in a team.

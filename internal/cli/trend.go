@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -30,6 +31,7 @@ type trendLine struct {
 	First  trendRates   `json:"first,omitzero"`
 	Latest trendRates   `json:"latest,omitzero"`
 	Weeks  []trendRates `json:"weeks,omitempty"`
+	Caveat string       `json:"caveat,omitempty"`
 }
 
 func (c *cli) trendCommand() *cobra.Command {
@@ -44,7 +46,7 @@ func (c *cli) trendCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			line := trendLine{Ready: trend.Ready(), Turns: trend.Turns, Needed: trend.Needed}
+			line := trendLine{Ready: trend.Ready(), Turns: trend.Turns, Needed: trend.Needed, Caveat: trend.Caveat()}
 			if !line.Ready {
 				return c.emit(line, "The trend needs %d finished turns, and there are %d so far.", line.Needed, line.Turns)
 			}
@@ -54,7 +56,7 @@ func (c *cli) trendCommand() *cobra.Command {
 				rates.Week = week.Start.Format(time.DateOnly)
 				line.Weeks = append(line.Weeks, rates)
 			}
-			return c.emit(line, "%s", line.table(weeks))
+			return c.emit(line, "%s", strings.TrimSuffix(line.table(weeks)+"\n"+line.Caveat, "\n"))
 		}),
 	}
 	cmd.Flags().IntVar(&weeks, "weeks", 12, "how many of the latest weeks to show; --json has them all")

@@ -105,7 +105,7 @@ func TestAFailingModelLosesNothingAndAnInvalidOneIsAskedTwice(t *testing.T) {
 		c := r.conversation("/shop")
 		r.model.Next(scripted.Call("report", "{"), scripted.Call("report", "{"))
 		turn := r.play(c, messy("fix the bug"))[0]
-		analyses, err := r.ledger.Analyses(r.ctx, turn.ID)
+		analyses, err := r.ledger.AnalysesOf(r.ctx, domain.TriggerAuto, []string{turn.ID})
 		require.NoError(t, err)
 		require.Equal(t, domain.AnalysisFailed, analyses[0].State)
 		require.Len(t, r.model.Requests(), 2)
@@ -177,16 +177,13 @@ func TestMarksOverruleAndErasingKeepsTheCounts(t *testing.T) {
 		require.NoError(t, r.ledger.MarkByObserver(r.ctx, map[string]bool{turns[38].ID: false}))
 		require.NoError(t, r.Mark(r.ctx, domain.Self, turns[39].ID, new(false)))
 		r.work(1)
-		require.NoError(t, r.ledger.EraseTurns(r.ctx, c.ID))
+		require.NoError(t, r.ledger.PruneDigests(r.ctx, 0))
 
 		trend, err := r.Trend(r.ctx, domain.Self)
 		require.NoError(t, err)
 		require.Equal(t, domain.Tally{Turns: 20, Corrected: 1, Tokens: 2000}, trend.First)
 		require.Equal(t, trend.First, trend.Latest)
 		require.Equal(t, trend.First.Plus(trend.Latest), trend.Weeks[0].Tally)
-		patterns, err := r.Patterns(r.ctx, domain.Self)
-		require.NoError(t, err)
-		require.Empty(t, patterns)
 		_, err = r.Analyze(r.ctx, domain.Self, turns[0].ID)
 		require.ErrorIs(t, err, steering.ErrErased)
 
@@ -195,5 +192,8 @@ func TestMarksOverruleAndErasingKeepsTheCounts(t *testing.T) {
 		trend, err = r.Trend(r.ctx, domain.Self)
 		require.NoError(t, err)
 		require.Zero(t, trend.Turns)
+		patterns, err := r.Patterns(r.ctx, domain.Self)
+		require.NoError(t, err)
+		require.Empty(t, patterns)
 	})
 }

@@ -33,7 +33,7 @@ func (s *Service) Distill(ctx context.Context, job domain.Job) error {
 
 func (s *Service) distill(ctx context.Context, personID string, fresh []string, demand domain.Demand) error {
 	d, err := s.gather(ctx, personID)
-	if err != nil {
+	if err != nil || len(d.evidence) == 0 {
 		return err
 	}
 	caller := llm.Caller{PersonID: personID, Purpose: domain.ForDistilling, Demand: demand}
@@ -58,12 +58,21 @@ func (s *Service) distill(ctx context.Context, personID string, fresh []string, 
 			result.Typed = append(result.Typed, directive.Text)
 		}
 	}
-	for _, draft := range answer.Directives {
+	for _, draft := range s.tidy(answer.Directives) {
 		result.Drafts = append(result.Drafts, domain.DirectiveDraft{
-			Text: s.redactor.Text(draft.Text), ID: draft.ID, Tag: d.tag(draft.Workspace), EvidenceTags: d.tagsOf(draft.Evidence),
+			Text: draft.Text, ID: draft.ID, Tag: d.tag(draft.Workspace), EvidenceTags: d.tagsOf(draft.Evidence),
 		})
 	}
 	return s.applyDistillation(ctx, personID, fresh, result)
+}
+
+// tidy scrubs and bounds a model's drafts, since the rules that judge them run while the ledger is locked.
+func (s *Service) tidy(drafts []draft) []draft {
+	drafts = drafts[:min(len(drafts), 8*s.rules.MaxDistilled)]
+	for i, d := range drafts {
+		drafts[i].Text = domain.Cut(s.redactor.Text(d.Text), 8*s.rules.MaxChars)
+	}
+	return drafts
 }
 
 func (s *Service) applyDistillation(ctx context.Context, personID string, fresh []string, result domain.Distillation) error {

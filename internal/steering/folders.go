@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 // CheckFolders pauses the trials of workspaces whose folder is gone from this machine, in every
 // clone and worktree. It looks at the disk, so only a laptop calls it.
 func (s *Service) CheckFolders(ctx context.Context) error {
-	book, err := s.ledger.OwnPlaybook(ctx, domain.Self, s.rules)
+	book, err := s.ledger.Playbook(ctx, domain.Self, s.rules)
 	if err != nil {
 		return err
 	}
@@ -36,14 +37,35 @@ func (s *Service) CheckFolders(ctx context.Context) error {
 		if slices.ContainsFunc(folders, exists) {
 			continue
 		}
-		if _, err := s.change(ctx, domain.Self, func(book *domain.Playbook, now time.Time) error {
-			book.Lose(w.Key, cmp.Or(w.Seen, now))
-			return nil
-		}); err != nil {
+		if err := s.changeEveryHome(ctx, domain.Self, func(book *domain.Playbook) { book.Lose(w.Key, cmp.Or(w.Seen, s.ledger.Now())) }); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// regain notes that a conversation has started in workspaces, and returns the directives as they then stand.
+func (s *Service) regain(ctx context.Context, personID string, workspaces []string) (*domain.Playbook, error) {
+	err := s.changeEveryHome(ctx, personID, func(book *domain.Playbook) {
+		for _, key := range workspaces {
+			book.Regain(key)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	return s.ledger.Playbook(ctx, personID, s.rules)
+}
+
+func (s *Service) changeEveryHome(ctx context.Context, personID string, change func(*domain.Playbook)) error {
+	_, err := s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{
+		PersonID: personID, Rules: s.rules, Copies: true,
+		Apply: func(book *domain.Playbook, _ time.Time) error {
+			change(book)
+			return nil
+		},
+	})
+	return err
 }
 
 func exists(folder string) bool {

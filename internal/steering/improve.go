@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,10 +15,9 @@ import (
 
 const (
 	// MaxDraftChars is the limit on a draft. A rewrite of only its start would lose the rest.
-	MaxDraftChars  = domain.MaxEventChars
-	maxReasonChars = 300
-	contextTurns   = 2
-	recentReasons  = 3
+	MaxDraftChars = domain.MaxEventChars
+	contextTurns  = 2
+	recentReasons = 3
 )
 
 const improveInstructions = `You rewrite a developer's draft prompt for a coding agent, so that the agent gets it right the first time.
@@ -56,6 +56,7 @@ func improveQuestion(personID string) llm.Question {
 }
 
 // Improve rewrites a draft prompt for the scope's project in one call, and says why.
+// On a laptop without a model, a team's pool does so in a shared project.
 func (s *Service) Improve(ctx context.Context, scope domain.Scope, draft string) (domain.Rewrite, error) {
 	if utf8.RuneCountInString(draft) > MaxDraftChars {
 		return domain.Rewrite{}, domain.Refuse("the draft is over the limit of %d characters", MaxDraftChars)
@@ -63,6 +64,39 @@ func (s *Service) Improve(ctx context.Context, scope domain.Scope, draft string)
 	if draft = strings.TrimSpace(s.redactor.Text(draft)); draft == "" {
 		return domain.Rewrite{}, domain.Refuse("the draft is empty")
 	}
+	if !s.cfg.LLM.Configured() {
+		if rewrite, err := s.team.Improve(ctx, scope, draft); !errors.Is(err, domain.ErrNotInProject) {
+			return rewrite, err
+		}
+	}
+	rewrite, err := s.rewrite(ctx, scope, domain.NewID("rw", rand.Text()), draft)
+	if err != nil {
+		return domain.Rewrite{}, err
+	}
+	return rewrite, s.ledger.SaveRewrite(ctx, scope, rewrite)
+}
+
+// ImproveQueued handles domain.JobImprove. A member is waiting, and a later answer would be of no use, so a failure ends the job too.
+func (s *Service) ImproveQueued(ctx context.Context, job domain.Job) error {
+	asked, err := s.ledger.AskedRewrite(ctx, job.Subject)
+	if errors.Is(err, domain.ErrNotFound) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	asked.Rewrite, err = s.rewrite(ctx, asked.Scope, asked.ID, asked.Draft)
+	if held, ok := errors.AsType[*domain.HoldError](err); ok {
+		asked.Failure = held.Reason
+	} else if hopeless(err) {
+		asked.Failure = domain.TurnFailed
+	} else if err != nil {
+		return err
+	}
+	asked.ID = job.Subject
+	return s.ledger.AnswerRewrite(ctx, asked)
+}
+
+func (s *Service) rewrite(ctx context.Context, scope domain.Scope, id, draft string) (domain.Rewrite, error) {
 	patterns, patternsErr := s.Patterns(ctx, scope.PersonID)
 	turns, turnsErr := s.ledger.LatestTurns(ctx, scope, contextTurns)
 	style, styleErr := s.StyleRules(ctx, scope.PersonID)
@@ -85,7 +119,7 @@ func (s *Service) Improve(ctx context.Context, scope domain.Scope, draft string)
 		return domain.Rewrite{}, err
 	}
 	rewrite := domain.Rewrite{
-		ID: domain.NewID("rw", rand.Text()), Draft: draft, At: s.ledger.Now(), Patterns: []string{},
+		ID: id, Draft: draft, At: s.ledger.Now(), Patterns: []string{},
 		Explanation: domain.Clip(domain.OneLine(s.redactor.Text(answer.Explanation)), domain.MaxDigestChars),
 	}
 	improved := domain.Cut(strings.TrimSpace(s.redactor.Text(answer.Improved)), 2*MaxDraftChars)
@@ -94,14 +128,17 @@ func (s *Service) Improve(ctx context.Context, scope domain.Scope, draft string)
 	if !rewrite.Complete {
 		rewrite.Improved, rewrite.Patterns = improved, answer.used(patterns)
 	}
-	return rewrite, s.ledger.SaveRewrite(ctx, scope, rewrite)
+	return rewrite, nil
 }
 
 // used returns the offered patterns that the model named, or all of them if it did not say.
 func (a improvement) used(offered []domain.Pattern) []string {
-	kinds := []string{}
+	kinds, named := []string{}, map[string]bool{}
+	for _, kind := range a.Patterns {
+		named[domain.PatternKind(kind)] = true
+	}
 	for _, p := range offered {
-		if a.Patterns == nil || slices.ContainsFunc(a.Patterns, func(kind string) bool { return domain.PatternKind(kind) == p.Kind }) {
+		if a.Patterns == nil || named[p.Kind] {
 			kinds = append(kinds, p.Kind)
 		}
 	}
@@ -115,7 +152,7 @@ func (s *Service) Apply(ctx context.Context, scope domain.Scope, rewriteID strin
 
 // Vote records the user's opinion of a rewrite. A vote down needs a reason, and may make a distillation due.
 func (s *Service) Vote(ctx context.Context, personID, rewriteID string, vote domain.Vote, reason string) (domain.Rewrite, error) {
-	reason = domain.Clip(domain.OneLine(s.redactor.Text(reason)), maxReasonChars)
+	reason = domain.Clip(domain.OneLine(s.redactor.Text(reason)), domain.MaxReasonChars)
 	switch {
 	case vote == domain.VoteUp:
 		reason = ""

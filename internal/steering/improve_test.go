@@ -54,6 +54,19 @@ func TestAPatternLosesItsPlaceWithItsTrust(t *testing.T) {
 	})
 }
 
+func TestAPatternThatIsOnlyEverVotedDownLosesItsPlace(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		c := r.conversation("/shop")
+		r.play(c, messy("fix the bug"))
+		for _, offered := range []bool{true, true, false} {
+			rewrite, prompt := r.improve(c, "fix it")
+			require.Equal(t, offered, strings.Contains(prompt, "missing_context"))
+			_, err := r.Vote(r.ctx, domain.Self, rewrite.ID, domain.VoteDown, "not that")
+			require.NoError(t, err)
+		}
+	})
+}
+
 func TestEachThirdReasonWritesStyleRules(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		c := r.conversation("/shop")

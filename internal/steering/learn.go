@@ -2,13 +2,13 @@ package steering
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/team"
 )
 
 // Learning is how far Learn has got.
@@ -25,9 +25,20 @@ type Learning struct {
 // Done counts the turns that need no more work.
 func (l Learning) Done() int { return l.Analysed + l.Known + l.Failed }
 
-// Learn analyses a person's latest turns and then distills once, outside the day's budget.
-// It calls progress, never twice at once, at the start and after each turn. If it is
-// cut short, the next call pays only for the turns that are left.
+// with counts one more analysis, if it has ended.
+func (l Learning) with(state domain.AnalysisState) Learning {
+	switch state {
+	case domain.AnalysisDone:
+		l.Analysed++
+	case domain.AnalysisFailed:
+		l.Failed++
+	}
+	return l
+}
+
+// Learn analyses a person's latest turns and then distills once, outside the day's budget. A team's
+// pool does so for the turns that it has. It calls progress, never twice at once, at the start and
+// after each turn. What the model cannot do now is left to a worker, and the error is a *QueuedError.
 func (s *Service) Learn(ctx context.Context, personID string, progress func(Learning)) (Learning, error) {
 	turnIDs, err := s.learnable(ctx, personID)
 	if err != nil {
@@ -37,42 +48,81 @@ func (s *Service) Learn(ctx context.Context, personID string, progress func(Lear
 	if err != nil {
 		return Learning{}, err
 	}
-	state := Learning{Turns: len(turnIDs), Known: len(known)}
-	progress(state)
+	isKnown := func(id string) bool { return known[id].TurnID != "" }
+	start := Learning{Turns: len(turnIDs), Known: len(known)}
+	progress(start)
 
+	tally := func(pooled []domain.Analysis) Learning {
+		state := start
+		for _, a := range pooled {
+			if !isKnown(a.TurnID) {
+				state = state.with(a.State)
+			}
+		}
+		return state
+	}
+	pooled, poolErr := s.askPool(ctx, domain.TriggerBootstrap, turnIDs, func(answer team.Analysed) { progress(tally(answer.Analyses)) })
+	state := tally(pooled)
+	own := slices.DeleteFunc(turnIDs, func(id string) bool {
+		return slices.ContainsFunc(pooled, func(a domain.Analysis) bool { return a.TurnID == id })
+	})
+	if poolErr != nil || len(own) == 0 {
+		state.Distilled = poolErr == nil && state.Analysed+state.Known > 0
+		return state, poolErr
+	}
+
+	err = s.bootstrap(ctx, personID, slices.DeleteFunc(slices.Clone(own), isKnown), func(ended domain.AnalysisState) {
+		state = state.with(ended)
+		progress(state)
+	})
+	if err == nil && state.Analysed+state.Known > 0 {
+		err = s.distillAsked(ctx, personID)
+		state.Distilled = err == nil
+	}
+	return state, s.queue(ctx, err, personID, domain.TriggerBootstrap, own)
+}
+
+// LearnQueued handles domain.JobLearn: it ends a Learn that had to wait, or that a team's member asked for.
+func (s *Service) LearnQueued(ctx context.Context, job domain.Job) error {
+	turnIDs, err := s.ledger.Unlearned(ctx, job.Subject)
+	if err == nil {
+		err = s.bootstrap(ctx, job.Subject, turnIDs, func(domain.AnalysisState) {})
+	}
+	if err == nil {
+		err = s.distillAsked(ctx, job.Subject)
+	}
+	if hopeless(err) {
+		s.log.WarnContext(ctx, "distillation gave no directives", "why", err)
+		return nil
+	}
+	return err
+}
+
+// bootstrap analyses turns, and tells ended of each, never twice at once.
+func (s *Service) bootstrap(ctx context.Context, personID string, turnIDs []string, ended func(domain.AnalysisState)) error {
 	var mu sync.Mutex
-	group, groupCtx := errgroup.WithContext(ctx)
+	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(s.cfg.Steering.LearnConcurrency)
 	for _, id := range turnIDs {
-		if _, reported := known[id]; reported {
-			continue
-		}
 		group.Go(func() error {
-			a := domain.Analysis{TurnID: id, Trigger: domain.TriggerBootstrap, PersonID: personID, At: s.ledger.Now()}
-			_, err := s.analyze(groupCtx, a, domain.UserAsked)
-			mu.Lock()
-			defer mu.Unlock()
-			switch {
-			case err == nil:
-				state.Analysed++
-			case hopeless(err), errors.Is(err, ErrErased):
-				state.Failed++
-			default:
-				return err
+			state, err := s.settle(ctx, domain.Analysis{TurnID: id, Trigger: domain.TriggerBootstrap, PersonID: personID, At: s.ledger.Now()})
+			if err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				ended(state)
 			}
-			progress(state)
-			return nil
+			return err
 		})
 	}
-	if err := group.Wait(); err != nil || state.Analysed+state.Known == 0 {
-		return state, err
-	}
+	return group.Wait()
+}
+
+func (s *Service) distillAsked(ctx context.Context, personID string) error {
 	fresh, err := s.ledger.Undistilled(ctx, personID)
-	if err == nil {
-		err = s.distill(ctx, personID, fresh, domain.UserAsked)
+	if err != nil {
+		return err
 	}
-	state.Distilled = err == nil
-	return state, err
+	return s.distill(ctx, personID, fresh, domain.UserAsked)
 }
 
 // learnable returns the ids of the latest turns that a human asked something in, oldest first.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 // Proof is a proof as people see it.
@@ -74,7 +75,10 @@ func (s *Service) StopProof(ctx context.Context, personID, subject string) (Proo
 }
 
 func (s *Service) changeProof(ctx context.Context, personID, subject string, change func(*domain.Playbook, string, time.Time) error) (Proof, error) {
-	book, err := s.change(ctx, personID, func(book *domain.Playbook, now time.Time) error { return change(book, subject, now) })
+	book, err := s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{
+		PersonID: personID, Rules: s.rules,
+		Apply: func(book *domain.Playbook, now time.Time) error { return change(book, subject, now) },
+	})
 	if err != nil {
 		return Proof{}, err
 	}

@@ -1,7 +1,6 @@
 package steering
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,17 +33,18 @@ func (s *Service) Receipt(ctx context.Context, personID, id string) (Receipt, er
 	workspaces, err := s.workspacesOf(ctx, book)
 	r := Receipt{
 		Directive: s.show(d, workspaces), UpdatedAt: d.Receipt.UpdatedAt, ApprovedAt: d.Receipt.ApprovedAt, VerdictAt: d.Receipt.VerdictAt,
-		Reports: append([]domain.ReportRef{}, d.Receipt.Reports...),
+		Reports: append([]domain.ReportRef{}, d.Receipt.Reports...), Run: d.Receipt.Run,
 	}
-	if err != nil || d.Receipt.RunID == "" {
+	if err != nil || r.Run != nil || d.Receipt.RunID == "" {
 		return r, err
 	}
 	run, err := s.ledger.Run(ctx, d.Receipt.RunID)
-	if errors.Is(err, domain.ErrNotFound) { // it ran in another home
-		run, err = domain.Run{ID: d.Receipt.RunID}, nil
+	if err == nil {
+		r.Run = &run
+	} else if !errors.Is(err, domain.ErrNotFound) {
+		return r, err
 	}
-	r.Run = &run
-	return r, err
+	return r, nil
 }
 
 // String writes the receipt for copying.
@@ -72,7 +72,7 @@ func (r Receipt) String() string {
 		line("report", fmt.Sprintf("conversation %s, turn %d, %s", report.ConversationID, report.Turn, report.Trigger))
 	}
 	if r.Run != nil {
-		line("run", fmt.Sprintf("%s, %s, %d tokens", r.Run.ID, cmp.Or(r.Run.Model, "in the team's pool"), r.Run.Tokens))
+		line("run", fmt.Sprintf("%s, %s, %d tokens", r.Run.ID, r.Run.Model, r.Run.Tokens))
 		if r.Run.Cost != nil {
 			line("cost", fmt.Sprintf("$%.4f", *r.Run.Cost))
 		}
@@ -81,6 +81,9 @@ func (r Receipt) String() string {
 	if t := r.Trial; t != nil {
 		line("trial", fmt.Sprintf("%d/%d turns: %d corrected, %d messy; of the %d before: %d corrected, %d messy",
 			t.Turns, t.Of, t.During.Corrected, t.During.Messy, t.Baseline.Turns, t.Baseline.Corrected, t.Baseline.Messy))
+		if t.MessyOnly {
+			line("", "only messy turns decide it, since an earlier detector marked the corrections before")
+		}
 	}
 	line("verdict", when(r.VerdictAt))
 	if r.Proof != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -160,17 +159,4 @@ func (s *Service) applicable(ctx context.Context, c domain.Conversation) (*domai
 	}
 	known, err := s.ledger.Workspaces(ctx, c.PersonID, book.Workspaces())
 	return book, domain.Lineage(c, filepath.ToSlash(c.Folder), known), err
-}
-
-func (s *Service) regain(ctx context.Context, personID string, workspaces []string) (*domain.Playbook, error) {
-	_, err := s.change(ctx, personID, func(book *domain.Playbook, _ time.Time) error {
-		for _, key := range workspaces {
-			book.Regain(key)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.ledger.Playbook(ctx, personID, s.rules)
 }

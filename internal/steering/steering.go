@@ -7,11 +7,11 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/llm"
+	"github.com/tacit-memory/tacit/internal/team"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -23,6 +23,7 @@ type Service struct {
 	ledger   *repo.Ledger
 	model    llm.Model
 	redactor Redactor
+	team     *team.Exchange
 	log      *slog.Logger
 	cfg      config.Config
 	rules    domain.SteeringRules
@@ -30,7 +31,7 @@ type Service struct {
 
 // New returns the service.
 func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Config, log *slog.Logger) *Service {
-	return &Service{ledger: ledger, model: model, redactor: redactor, log: log, cfg: cfg, rules: cfg.SteeringRules()}
+	return &Service{ledger: ledger, model: model, redactor: redactor, team: team.NewExchange(ledger, cfg, log), log: log, cfg: cfg, rules: cfg.SteeringRules()}
 }
 
 // Grade handles domain.JobGrade: it looks at the turns that changed, then counts trials and
@@ -60,10 +61,6 @@ func (s *Service) Trend(ctx context.Context, personID string) (domain.Trend, err
 // Patterns returns the kinds of problem that a person's prompts have most often.
 func (s *Service) Patterns(ctx context.Context, personID string) ([]domain.Pattern, error) {
 	return s.ledger.Patterns(ctx, personID, s.cfg.Steering.Patterns)
-}
-
-func (s *Service) change(ctx context.Context, personID string, apply func(*domain.Playbook, time.Time) error) (*domain.Playbook, error) {
-	return s.ledger.ChangePlaybook(ctx, repo.PlaybookChange{PersonID: personID, Rules: s.rules, Apply: apply})
 }
 
 // hopeless reports whether asking the model the same again would end the same way.

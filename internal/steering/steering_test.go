@@ -38,7 +38,7 @@ var (
 // rig is the service on a real ledger, with a scripted model and a clock that moves on at each look.
 type rig struct {
 	*steering.Service
-	t      *testing.T
+	t      testing.TB
 	ctx    context.Context
 	ledger *repo.Ledger
 	model  *scripted.Model
@@ -47,7 +47,7 @@ type rig struct {
 	ids    atomic.Int64
 }
 
-func newRig(t *testing.T, ledger *repo.Ledger, configure ...func(*config.Config)) *rig {
+func newRig(t testing.TB, ledger *repo.Ledger, configure ...func(*config.Config)) *rig {
 	r := &rig{t: t, ctx: t.Context(), ledger: ledger, model: scripted.New(t)}
 	r.setClock(time.Date(2026, 6, 3, 12, 0, 0, 0, time.Local))
 	ledger.Now = func() time.Time { return time.UnixMilli(r.clock.Add(1)) }
@@ -139,7 +139,7 @@ func (r *rig) play(c domain.Conversation, digests ...domain.Digest) []domain.Dig
 // work runs steering's due jobs until none is left. Each worker grades without a lease, as a timed-out one would.
 func (r *rig) work(workers int) {
 	handlers := map[domain.JobKind]func(context.Context, domain.Job) error{
-		domain.JobGrade: r.Grade, domain.JobAnalyze: r.AnalyzeTurn, domain.JobDistill: r.Distill,
+		domain.JobGrade: r.Grade, domain.JobAnalyze: r.AnalyzeTurn, domain.JobDistill: r.Distill, domain.JobLearn: r.LearnQueued,
 	}
 	var running sync.WaitGroup
 	for range workers - 1 {

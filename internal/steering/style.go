@@ -61,14 +61,14 @@ func (s *Service) askStyle(ctx context.Context, personID string, rejected []doma
 			b.group("rejected", func() {
 				b.record("draft", r.Draft, s.cfg.Steering.ContextChars)
 				b.record("rewrite", r.Improved, s.cfg.Steering.ContextChars)
-				b.record("reason", r.Reason, maxReasonChars)
+				b.record("reason", r.Reason, domain.MaxReasonChars)
 			})
 		}
 		b.list("style_rules", standing)
 	})
 	var rules []string
-	for _, rule := range answer.Rules {
-		rules = append(rules, domain.Shorten(s.redactor.Text(rule.Text), s.rules.MaxWords, s.rules.MaxChars))
+	for _, rule := range s.tidy(answer.Rules) {
+		rules = append(rules, domain.Shorten(rule.Text, s.rules.MaxWords, s.rules.MaxChars))
 	}
 	return rules, err
 }

@@ -124,22 +124,6 @@ func TestSwitchingOffEndsBothArmsAlike(t *testing.T) {
 	})
 }
 
-func TestAnotherHomesDirectivesAreInjectedAndWithdrawnButNotGoverned(t *testing.T) {
-	each(t, func(t *testing.T, r *rig) {
-		shared := &domain.Directive{ID: "d_pool", Text: smallDiff, State: domain.DirectiveCandidate, Trial: domain.Trial{ID: "tr"}}
-		require.NoError(t, r.ledger.CopyDirectives(r.ctx, domain.Self, "team", []*domain.Directive{shared}))
-		r.teach("/shop")
-		c := r.conversation("/shop")
-		require.Regexp(t, "(?s)"+runTests+".*"+smallDiff, r.open(c, steering.Opening{}))
-
-		shared.Off = true
-		require.NoError(t, r.ledger.CopyDirectives(r.ctx, domain.Self, "team", []*domain.Directive{shared}))
-		st, err := r.Update(r.ctx, c)
-		require.NoError(t, err)
-		require.Regexp(t, "(?s)withdrawn.*"+smallDiff+".*stand now.*"+runTests, st.Text)
-	})
-}
-
 func TestOneSettingTurnsSteeringOff(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		_, err := r.Add(r.ctx, domain.Self, runTests, "")

@@ -13,15 +13,19 @@ const (
 	RouteHello   = "GET /v1/me"
 	RouteCheckIn = "POST /v1/me/check-in"
 	RouteNews    = "POST /v1/me/news"
+	RouteAnalyse = "POST /v1/me/analyses"
 	RouteJoin    = "PUT /v1/projects/{project}"
 	RouteLeave   = "DELETE /v1/projects/{project}"
 	RouteUpload  = "POST /v1/projects/{project}/uploads"
 	RouteFeed    = "POST /v1/projects/{project}/feed"
+	RouteImprove = "POST /v1/projects/{project}/rewrites"
 )
 
 const (
 	// MaxRequestBytes is the limit on a request.
 	MaxRequestBytes = 16 << 20
+	// MaxRequestItems is the limit on the items of all its lists together. A full parcel of a laptop's has fewer.
+	MaxRequestItems = 100_000
 	// NewsPatience is how long the server holds RouteNews open, which is less than proxies allow.
 	NewsPatience = 25 * time.Second
 )
@@ -54,6 +58,35 @@ type Following struct {
 type News struct {
 	Any bool `json:"any"`
 }
+
+// Analysing asks RouteAnalyse for a manual analysis or a bootstrap or, once it has Begun, how far that is.
+type Analysing struct {
+	Trigger domain.Trigger `json:"trigger"`
+	// Turns gives the project of each.
+	Turns map[string]string `json:"turns"`
+	Begun bool              `json:"begun,omitempty"`
+}
+
+// Analysed answers RouteAnalyse. A turn that the pool does not have has no analysis.
+type Analysed struct {
+	domain.Progress
+	Analyses []domain.Analysis `json:"analyses,omitempty"`
+}
+
+// Improving asks RouteImprove to rewrite a draft or, under the same ID, how far that is.
+type Improving struct {
+	ID    string `json:"id"`
+	Draft string `json:"draft"`
+}
+
+// Improved answers RouteImprove.
+type Improved struct {
+	domain.Progress
+	Rewrite domain.Rewrite `json:"rewrite,omitzero"`
+}
+
+// NoWorker is the reason of work that nothing in the pool is there to take.
+const NoWorker domain.Reason = "no_worker"
 
 // Problem is the answer to a request that failed.
 type Problem struct {

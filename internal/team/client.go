@@ -14,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -93,12 +94,18 @@ func (c *Client) Upload(ctx context.Context, projectID string, up domain.Upload)
 
 // Feed fetches a page of a project's changes.
 func (c *Client) Feed(ctx context.Context, projectID string, after int64) (domain.Feed, error) {
-	return call[domain.Feed](ctx, c, RouteFeed, projectID, FeedRequest{After: after})
+	feed, err := call[domain.Feed](ctx, c, RouteFeed, projectID, FeedRequest{After: after})
+	if err == nil {
+		err = feed.Validate(after)
+	}
+	return feed, err
 }
 
 // CheckIn exchanges what concerns the member alone.
 func (c *Client) CheckIn(ctx context.Context, in domain.CheckIn) (domain.Inbox, error) {
-	return call[domain.Inbox](ctx, c, RouteCheckIn, "", in)
+	inbox, err := call[domain.Inbox](ctx, c, RouteCheckIn, "", in)
+	inbox.Directives = slices.DeleteFunc(inbox.Directives, func(d *domain.Directive) bool { return d == nil })
+	return inbox, err
 }
 
 // News reports whether there is anything to fetch.
@@ -118,6 +125,7 @@ func call[Answer any](ctx context.Context, c *Client, route, projectID string, r
 		if err := body.Decode(&answer); err != nil {
 			return answer, fmt.Errorf("%s does not answer as a team server does: %w", c.team.URL, err)
 		}
+		ClampTimes(&answer)
 		return answer, nil
 	}
 	var problem Problem

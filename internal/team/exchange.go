@@ -29,6 +29,11 @@ type Exchange struct {
 	Log    *slog.Logger
 }
 
+// NewExchange returns the exchange with the team that cfg names. Without a shared project it does nothing.
+func NewExchange(ledger *repo.Ledger, cfg config.Config, log *slog.Logger) *Exchange {
+	return &Exchange{Ledger: ledger, Client: NewClient(cfg.Team), Config: cfg, Log: log}
+}
+
 // Sync handles domain.JobSync: it sends a parcel for each shared project, and then takes in what the team has.
 // The job stays for as long as the pool has work of the user's, so whatever waits for the laptop's jobs waits for those too.
 func (e *Exchange) Sync(ctx context.Context, job domain.Job) error {
@@ -52,31 +57,18 @@ func (e *Exchange) Sync(ctx context.Context, job domain.Job) error {
 }
 
 func (e *Exchange) exchange(ctx context.Context, shares []domain.Share, hurry bool) error {
-	more := false
-	for _, share := range shares {
-		left, err := e.send(ctx, share)
-		if err != nil {
-			return err
-		}
-		more = more || left
-	}
-	in, err := e.Ledger.NextCheckIn(ctx)
+	more, err := e.sendEach(ctx, shares)
 	if err != nil {
 		return err
 	}
-	in.Timezone, in.Hurry = timezone(), hurry
-	inbox, err := e.Client.CheckIn(ctx, in.CheckIn)
+	inbox, woken, err := e.checkIn(ctx, hurry)
 	if err != nil {
-		return held(err)
-	}
-	e.awaitApproval(inbox.Directives)
-	if err := e.Ledger.CopyInbox(ctx, in, inbox); err != nil {
 		return err
 	}
 	for _, share := range shares {
 		if head, member := inbox.Heads[share.ProjectID]; !member {
 			err = errors.Join(err, e.drop(ctx, share))
-		} else if head > share.Seq || in.Wake {
+		} else if head > share.Seq || woken {
 			err = errors.Join(err, e.fetch(ctx, share))
 		}
 	}
@@ -84,6 +76,32 @@ func (e *Exchange) exchange(ctx context.Context, shares []domain.Share, hurry bo
 		return &domain.SnoozeError{}
 	}
 	return cmp.Or(err, await(inbox.Backlog, hurry))
+}
+
+// checkIn exchanges what concerns the user alone, and reports whether they had asked to try everything again.
+func (e *Exchange) checkIn(ctx context.Context, hurry bool) (inbox domain.Inbox, woken bool, err error) {
+	in, err := e.Ledger.NextCheckIn(ctx)
+	if err != nil {
+		return inbox, false, err
+	}
+	in.Timezone, in.Hurry, in.Approve = timezone(), hurry, e.Config.Steering.ApproveDirectives
+	if inbox, err = e.Client.CheckIn(ctx, in.CheckIn); err != nil {
+		return inbox, false, held(err)
+	}
+	e.awaitApproval(inbox.Directives)
+	return inbox, in.Wake, e.Ledger.CopyInbox(ctx, in, inbox)
+}
+
+// sendEach uploads a parcel of each project, and reports whether more is waiting.
+func (e *Exchange) sendEach(ctx context.Context, shares []domain.Share) (more bool, err error) {
+	for _, share := range shares {
+		left, err := e.send(ctx, share)
+		if err != nil {
+			return false, err
+		}
+		more = more || left
+	}
+	return more, nil
 }
 
 // send uploads one parcel, and reports whether more is waiting.
@@ -130,7 +148,7 @@ func (e *Exchange) drop(ctx context.Context, share domain.Share) error {
 // awaitApproval holds back the pool's candidates from a user who wants to start each trial themselves.
 func (e *Exchange) awaitApproval(directives []*domain.Directive) {
 	for _, d := range directives {
-		if e.Config.SteeringRules().Approve && d.State == domain.DirectiveCandidate && d.Receipt.ApprovedAt.IsZero() {
+		if e.Config.Steering.ApproveDirectives && d.State == domain.DirectiveCandidate && d.Receipt.ApprovedAt.IsZero() {
 			d.State = domain.DirectiveQueued
 		}
 	}

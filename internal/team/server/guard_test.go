@@ -50,6 +50,7 @@ func TestEveryRouteChecksItsCaller(t *testing.T) {
 	for route, outsiders := range map[string]int{
 		team.RouteHello: http.StatusOK, team.RouteCheckIn: http.StatusOK, team.RouteNews: http.StatusOK,
 		team.RouteFeed: http.StatusForbidden, team.RouteUpload: http.StatusForbidden, team.RouteLeave: http.StatusForbidden,
+		team.RouteImprove: http.StatusForbidden, team.RouteAnalyse: http.StatusBadRequest,
 		team.RouteJoin: http.StatusBadRequest, // the project's id is not enough: it takes its key
 	} {
 		for token, want := range map[string]int{
@@ -75,17 +76,44 @@ func TestBadRequestsAreRefusedWithTheCause(t *testing.T) {
 		body   io.Reader
 		status int
 	}{
-		"16 MiB":    {io.MultiReader(bytes.NewReader(make([]byte, team.MaxRequestBytes+1))), http.StatusRequestEntityTooLarge},
-		"JSON":      {strings.NewReader(`{"cards":7}`), http.StatusBadRequest},
-		"NUL":       {strings.NewReader(`{"forgotten_cards":["a\u0000"]}`), http.StatusBadRequest},
-		"no id":     {strings.NewReader(`{"talk":[{}]}`), http.StatusBadRequest},
-		"500 items": {strings.NewReader(`{"revived":["a"` + strings.Repeat(`,"a"`, domain.MaxUploadItems) + `]}`), http.StatusBadRequest},
-		"{}":        {strings.NewReader(`{"forgotten_cards":["a\\u0000"],"cards":[{}],"reviews":[{}]}`), http.StatusOK},
+		"16 MiB":       {io.MultiReader(bytes.NewReader(make([]byte, team.MaxRequestBytes+1))), http.StatusRequestEntityTooLarge},
+		"100000 items": {strings.NewReader(`{"cards":[{}` + strings.Repeat(`,null`, team.MaxRequestItems) + `]}`), http.StatusRequestEntityTooLarge},
+		"JSON":         {strings.NewReader(`{"cards":7}`), http.StatusBadRequest},
+		"NUL":          {strings.NewReader(`{"forgotten_cards":["a\u0000"]}`), http.StatusBadRequest},
+		"no id":        {strings.NewReader(`{"talk":[{}]}`), http.StatusBadRequest},
+		"500 items":    {strings.NewReader(`{"revived":["a"` + strings.Repeat(`,"a"`, domain.MaxUploadItems) + `]}`), http.StatusBadRequest},
+		"{}":           {strings.NewReader(`{"forgotten_cards":["a\\u0000"],"cards":[{}],"reviews":[{}]}`), http.StatusOK},
 	} {
 		status, answer := w.request(team.RouteUpload, token, tt.body)
 		assert.Equal(t, tt.status, status, cause)
 		assert.Contains(t, answer, cause)
 	}
+}
+
+func TestARequestOfExactlyTheLimitIsTaken(t *testing.T) {
+	w := newWorld(t)
+	const start, end = `{"talk":[{"conversation":"s","events":[{"id":"e","text":"`, `"}]}]}`
+	text := strings.Repeat(",", team.MaxRequestBytes-len(start+end))
+	status, answer := w.request(team.RouteUpload, w.laptop("ada", shop).token, strings.NewReader(start+text+end))
+	require.Equal(t, http.StatusOK, status, answer)
+}
+
+func TestOnlyAdmittedMembersJoinARestrictedProject(t *testing.T) {
+	w := newWorld(t)
+	project, ctx := domain.TeamProject(shop), t.Context()
+	ada, bo := w.laptop("ada", shop), w.laptop("bo", "example.com/acme/blog")
+	require.NoError(t, w.ledger.Restrict(ctx, project, true))
+	require.NoError(t, ada.Client.Join(ctx, shop), "she was in it")
+	require.ErrorIs(t, bo.Client.Join(ctx, shop), domain.ErrNotInProject)
+	require.NoError(t, w.ledger.Admit(ctx, domain.MemberID("bo"), project))
+	require.NoError(t, bo.Client.Join(ctx, shop))
+
+	require.NoError(t, w.ledger.LeaveProject(ctx, domain.Scope{PersonID: domain.MemberID("bo"), ProjectID: project.ID}, true))
+	require.NoError(t, w.ledger.Restrict(ctx, project, false))
+	require.NoError(t, w.ledger.RemoveMember(ctx, domain.MemberID("bo")))
+	again := team.NewClient(config.Team{URL: w.url, Token: w.token("bo")})
+	require.ErrorIs(t, again.Join(ctx, shop), domain.ErrNotInProject, "a new token lifts no bar")
+	w.laptop("cy", shop)
 }
 
 func TestOneMembersHasteSlowsNoOther(t *testing.T) {

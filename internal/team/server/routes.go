@@ -2,8 +2,6 @@ package server
 
 import (
 	"context"
-	"net/http"
-	"path"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -27,9 +25,9 @@ func (s *Server) hello(ctx context.Context, c caller, _ none) (team.Hello, error
 func (s *Server) join(ctx context.Context, c caller, joining team.Joining) (none, error) {
 	key := joining.Key
 	if key == "" || domain.Cut(key, maxKeyChars) != key || domain.TeamProjectID(key) != c.scope.ProjectID {
-		return none{}, &problemError{http.StatusBadRequest, "the key is not that of the project"}
+		return none{}, badRequest("the key is not that of the project")
 	}
-	return none{}, s.Ledger.JoinProject(ctx, c.ID, domain.Project{ID: c.scope.ProjectID, Name: path.Base(key), Remote: key})
+	return none{}, s.Ledger.JoinProject(ctx, c.ID, domain.TeamProject(key))
 }
 
 func (s *Server) leave(ctx context.Context, c caller, _ none) (none, error) {
@@ -38,10 +36,14 @@ func (s *Server) leave(ctx context.Context, c caller, _ none) (none, error) {
 
 func (s *Server) upload(ctx context.Context, c caller, up domain.Upload) (domain.UploadReceipt, error) {
 	if err := up.Validate(); err != nil {
-		return domain.UploadReceipt{}, &problemError{http.StatusBadRequest, err.Error()}
+		return domain.UploadReceipt{}, badRequest("%v", err)
+	}
+	// A rewrite was applied before the turns that came with it.
+	if err := s.takeFeedback(ctx, c, up.Feedback); err != nil {
+		return domain.UploadReceipt{}, err
 	}
 	receipt, err := s.Ledger.Receive(ctx, c.scope, up)
-	if len(up.Talk) > 0 {
+	if len(up.Talk)+len(up.Feedback) > 0 {
 		s.ring(ctx, c)
 	}
 	return receipt, err

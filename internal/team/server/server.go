@@ -3,12 +3,10 @@
 package server
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -32,14 +30,24 @@ type Server struct {
 	Slots func() int
 
 	hub hub
-	// limiters holds a *rate.Limiter for each member who has called.
-	limiters sync.Map
+	// allowances holds an *allowance for each member who has called.
+	allowances sync.Map
 }
+
+// allowance is one member's share of the server.
+type allowance struct {
+	requests *rate.Limiter
+	// bulk is held for a request of over bulkBytes, so that a member's large ones take turns at the memory.
+	bulk sync.Mutex
+}
+
+const bulkBytes = 1 << 20
 
 // caller is a member whose token has been checked, in the project of the route if it has one.
 type caller struct {
 	repo.Bearer
 	scope domain.Scope
+	*allowance
 }
 
 // problemError is a request's own fault.
@@ -49,6 +57,10 @@ type problemError struct {
 }
 
 func (e *problemError) Error() string { return e.message }
+
+func badRequest(format string, args ...any) error {
+	return &problemError{http.StatusBadRequest, fmt.Sprintf(format, args...)}
+}
 
 // Handler returns the API. RouteNews waits in vain unless Watch is running.
 func (s *Server) Handler() http.Handler {
@@ -60,6 +72,8 @@ func (s *Server) Handler() http.Handler {
 	handle(s, mux, team.RouteLeave, s.leave)
 	handle(s, mux, team.RouteUpload, s.upload)
 	handle(s, mux, team.RouteFeed, s.feed)
+	handle(s, mux, team.RouteAnalyse, s.analyse)
+	handle(s, mux, team.RouteImprove, s.improve)
 	return mux
 }
 
@@ -70,6 +84,10 @@ func handle[Request, Answer any](s *Server, mux *http.ServeMux, route string, an
 		var request Request
 		var result Answer
 		c, err := s.admit(r, route)
+		if err == nil && (r.ContentLength > bulkBytes || r.ContentLength < 0) {
+			c.bulk.Lock()
+			defer c.bulk.Unlock()
+		}
 		if err == nil {
 			err = decode(w, r, &request)
 		}
@@ -95,33 +113,15 @@ func (s *Server) admit(r *http.Request, route string) (c caller, err error) {
 	}
 	c.scope = domain.Scope{PersonID: c.ID, ProjectID: projectID}
 	perSecond := s.Config.Pool.RequestsPerSecond
-	limiter, _ := s.limiters.LoadOrStore(c.ID, rate.NewLimiter(rate.Limit(perSecond), 10*perSecond))
+	share, _ := s.allowances.LoadOrStore(c.ID, &allowance{requests: rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)})
+	c.allowance = share.(*allowance)
 	switch {
-	case !limiter.(*rate.Limiter).Allow():
+	case !c.requests.Allow():
 		return c, &problemError{http.StatusTooManyRequests, fmt.Sprintf("a member may make %d requests a second", perSecond)}
 	case projectID != "" && !c.InProject && route != team.RouteJoin:
 		return c, domain.ErrNotInProject
 	}
 	return c, nil
-}
-
-func decode(w http.ResponseWriter, r *http.Request, request any) error {
-	tooLarge := &problemError{http.StatusRequestEntityTooLarge, "the request is over the limit of 16 MiB"}
-	if r.ContentLength > team.MaxRequestBytes {
-		return tooLarge
-	}
-	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, team.MaxRequestBytes))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return tooLarge
-	}
-	const nul = `\u0000` // which no database takes
-	if bytes.Contains(body, []byte(nul)) && bytes.Contains(bytes.ReplaceAll(body, []byte(`\\`), nil), []byte(nul)) {
-		return &problemError{http.StatusBadRequest, "the request holds a NUL character"}
-	}
-	if err != nil || len(body) > 0 && json.Unmarshal(body, request) != nil {
-		return &problemError{http.StatusBadRequest, "the request is not the JSON that this route takes"}
-	}
-	return nil
 }
 
 func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {

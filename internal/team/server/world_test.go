@@ -6,16 +6,20 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/internal/redact"
+	"github.com/tacit-memory/tacit/internal/steering"
 	"github.com/tacit-memory/tacit/internal/team"
 	"github.com/tacit-memory/tacit/internal/team/server"
 	"github.com/tacit-memory/tacit/repo"
@@ -26,14 +30,14 @@ const shop = "example.com/acme/shop"
 
 // world is a real server on PostgreSQL, without workers.
 type world struct {
-	t      *testing.T
+	t      testing.TB
 	ledger *repo.Ledger
 	url    string
 	// loseAnswers makes the server do what it is asked, and the answer never arrive.
 	loseAnswers atomic.Bool
 }
 
-func newWorld(t *testing.T, change ...func(*config.Config)) *world {
+func newWorld(t testing.TB, change ...func(*config.Config)) *world {
 	w := &world{t: t, ledger: repotest.Postgres(t)}
 	cfg := config.Default()
 	cfg.Pool.RequestsPerSecond = 100_000
@@ -41,7 +45,7 @@ func newWorld(t *testing.T, change ...func(*config.Config)) *world {
 		apply(&cfg)
 	}
 	api := &server.Server{
-		Ledger: w.ledger, Config: cfg, Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Ledger: w.ledger, Config: cfg, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 		Ring: func(context.Context, string) error { return nil }, Slots: func() int { return 1 },
 	}
 	go api.Watch(t.Context())
@@ -68,21 +72,48 @@ func (w *world) token(name string) string {
 // laptop is a member's real SQLite ledger and exchange, without a daemon.
 type laptop struct {
 	*team.Exchange
-	t      *testing.T
+	t      testing.TB
 	token  string
 	memory memory.Service
 	scope  domain.Scope
 }
 
-func (w *world) laptop(name, project string) *laptop {
-	ledger, token := repotest.SQLite(w.t), w.token(name)
-	l := &laptop{
-		t: w.t, token: token, memory: memory.Service{Ledger: ledger, Scrub: func(s string) string { return s }},
-		scope:    domain.Scope{PersonID: domain.Self, ProjectID: domain.TeamProjectID(project)},
-		Exchange: &team.Exchange{Ledger: ledger, Client: team.NewClient(config.Team{URL: w.url, Token: token}), Config: config.Default(), Log: slog.New(slog.DiscardHandler)},
+func newLaptop(t testing.TB, joined config.Team, project string) *laptop {
+	ledger, cfg := repotest.SQLite(t), config.Default()
+	cfg.Team = joined
+	return &laptop{
+		Exchange: team.NewExchange(ledger, cfg, slog.New(slog.DiscardHandler)), t: t, token: joined.Token,
+		memory: memory.Service{Ledger: ledger, Scrub: func(s string) string { return s }},
+		scope:  domain.Scope{PersonID: domain.Self, ProjectID: domain.TeamProjectID(project)},
 	}
+}
+
+func (w *world) laptop(name, project string) *laptop {
+	l := newLaptop(w.t, config.Team{URL: w.url, Token: w.token(name)}, project)
 	l.share(project)
 	return l
+}
+
+func (l *laptop) steering() *steering.Service {
+	return steering.New(l.Ledger, nil, redact.New(), l.Config, l.Log)
+}
+
+// poolDirectives makes these ada's directives in the pool, and fills the free slots.
+func (w *world) poolDirectives(directives ...*domain.Directive) {
+	_, err := w.ledger.ChangePlaybook(w.t.Context(), repo.PlaybookChange{
+		PersonID: domain.MemberID("ada"), Rules: domain.DefaultSteeringRules(),
+		Apply: func(book *domain.Playbook, _ time.Time) error {
+			book.Directives = directives
+			return nil
+		},
+	})
+	require.NoError(w.t, err)
+}
+
+// grade does a worker's part in a member's trials.
+func (w *world) grade(name string) {
+	worker := steering.New(w.ledger, nil, nil, config.Default(), nil)
+	require.NoError(w.t, worker.Grade(w.t.Context(), domain.Job{JobKey: domain.JobKey{Subject: domain.MemberID(name)}}))
 }
 
 func (l *laptop) share(project string) {
@@ -143,7 +174,7 @@ func withID(id string, card domain.Card) domain.Card {
 	return card
 }
 
-func cardsOf(t *testing.T, ledger *repo.Ledger, projectID string) (all []domain.Card) {
+func cardsOf(t testing.TB, ledger *repo.Ledger, projectID string) (all []domain.Card) {
 	for cards, err := range ledger.ProjectCards(t.Context(), projectID) {
 		require.NoError(t, err)
 		all = append(all, cards...)

@@ -46,6 +46,8 @@ func parseReply(req Request, body []byte) (Reply, error) {
 		return reply, hold(domain.TurnFailed, fmt.Errorf("the reply ended with %q", ending))
 	case !message.IsObject():
 		return reply, hold(domain.TurnFailed, errors.New("the reply has no choices"))
+	case message.Get("tool_calls.#").Int() > maxReplyCalls:
+		return reply, errCallLimit()
 	}
 	if err := reply.readCalls(req, message.Raw); err != nil {
 		return reply, hold(domain.TurnFailed, fmt.Errorf("read the reply's tool calls: %w", err))
@@ -93,8 +95,8 @@ func (r *Reply) readCalls(req Request, raw string) error {
 	if err := json.Unmarshal([]byte(raw), &message); err != nil {
 		return err
 	}
-	if list, ok := message["tool_calls"]; ok {
-		if err := json.Unmarshal(list, &calls); err != nil {
+	if list := gjson.Get(raw, "tool_calls"); list.Exists() {
+		if err := json.Unmarshal([]byte(list.Raw), &calls); err != nil {
 			return err
 		}
 	}

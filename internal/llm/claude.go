@@ -166,6 +166,9 @@ func parseResult(req Request, result gjson.Result, early bool) (Reply, error) {
 		return reply, nil
 	}
 	for name, calls := range answer.ForEach {
+		if len(reply.Calls)+int(calls.Get("#").Int()) > maxReplyCalls {
+			return reply, errCallLimit()
+		}
 		for _, arguments := range calls.Array() {
 			reply.Calls = append(reply.Calls, Call{Name: name.Str, Arguments: arguments.Raw})
 		}

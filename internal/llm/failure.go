@@ -135,9 +135,12 @@ func (f failure) hold(reason domain.Reason, after time.Duration) error {
 	return &domain.HoldError{Reason: reason, After: after, Cause: cause}
 }
 
-// errReplyLimit names the limit in its own text, where a hold alone would not.
-func errReplyLimit() error {
-	cause := fmt.Errorf("the model's reply is over the limit of %d MiB", MaxReplyBytes>>20)
+func errReplyLimit() error { return overLimit(fmt.Sprintf("%d MiB", MaxReplyBytes>>20)) }
+func errCallLimit() error  { return overLimit(fmt.Sprintf("%d tool calls", maxReplyCalls)) }
+
+// overLimit names the limit in its own text, where a hold alone would not.
+func overLimit(limit string) error {
+	cause := errors.New("the model's reply is over the limit of " + limit)
 	return fmt.Errorf("%s: %w", cause.Error(), hold(domain.TurnFailed, cause))
 }
 

@@ -119,6 +119,16 @@ func TestAReplyOverTheLimitIsRefusedByName(t *testing.T) {
 	_, err := newFixture(t).complete(scripted.Say(strings.Repeat("x", llm.MaxReplyBytes)))
 	assert.Equal(t, "turn_failed", class(err))
 	assert.ErrorContains(t, err, "8 MiB")
+
+	_, err = newFixture(t).complete(raw(http.StatusOK, `{"choices":[{"message":{"tool_calls":[`+strings.Repeat("{},", 1000)+`{}]}}]}`))
+	assert.ErrorContains(t, err, "1000 tool calls")
+}
+
+func TestARunawayReplyWithoutUsageCountsAsTheOutputCap(t *testing.T) {
+	f := newFixture(t)
+	_, err := f.complete(scripted.Reply{Text: strings.Repeat("x", 1<<20), NoUsage: true})
+	require.NoError(t, err)
+	assert.Equal(t, request().Tokens()+config.Default().LLM.OutputTokens, f.runs()[0].Tokens)
 }
 
 func TestSilentTruncationIsOverflow(t *testing.T) {

@@ -16,6 +16,9 @@ import (
 // MaxReplyBytes is the limit on a model's reply.
 const MaxReplyBytes = 8 << 20
 
+// maxReplyCalls is far past any sane reply. Each call takes a kilobyte to read, however short it is.
+const maxReplyCalls = 1000
+
 // Failures that no retry of the same request can mend.
 var (
 	ErrTooLarge = errors.New("the request is too large for the model")

@@ -42,7 +42,7 @@ func (m meter) record(ctx context.Context, req Request, call func() (Reply, erro
 	case reply.usage != nil:
 		run.Tokens = reply.usage.Input + reply.usage.Output
 	case err == nil || errors.Is(err, context.DeadlineExceeded):
-		run.Tokens += reply.tokens()
+		run.Tokens += min(reply.tokens(), m.llm.OutputTokens) // or one runaway reply would spend the day
 	default:
 		run.Tokens = 0
 	}

@@ -37,7 +37,7 @@ func (c *cli) doctor(ctx context.Context) error {
 		failed, err = failed || f.Status == doctor.Fail, errors.Join(err, c.emit(f, "%s", text))
 	}
 	if s, broken := c.open(ctx); broken != nil {
-		report(doctor.Finding{Check: "home", Status: doctor.Fail, Detail: broken.Error()})
+		report(doctor.Finding{Check: "home", Status: doctor.Fail, Detail: broken.Error(), Fix: "mend that setting or file; `tacit backup --help` says how to restore a ledger"})
 	} else {
 		doctor.Doctor{App: s.App, Launcher: s.daemon.Launcher, Targets: targets}.Examine(ctx, report)
 	}

@@ -48,9 +48,18 @@ func TestLoad_NamesTheMistake(t *testing.T) {
 		"\n[llm]\napi_key = 'sk-123":   "line 3",
 		"[llm]\ninput_price = nan":     "llm.input_price must be at least 0",
 		"[daemon]\nidle_exit = 'soon'": `"soon" is not a time span`,
+		"[budget]\ndaily_tokens = '5'": "line 2: this setting takes a whole number",
 		"[worker]\nconcurrency = 0":    "worker.concurrency must be at least 1",
 	} {
 		_, err := config.Load(fileWith(t, text), nil)
+		require.ErrorContains(t, err, want)
+		require.NotContains(t, err.Error(), "sk-123")
+	}
+	for variable, want := range map[string]string{
+		"TACIT_STEERING_ENABLED=off":     "TACIT_STEERING_ENABLED takes true or false",
+		"TACIT_LLM_HEADERS=X-Key=sk-123": "TACIT_LLM_HEADERS takes names with values",
+	} {
+		_, err := config.Load(fileWith(t, ""), []string{variable})
 		require.ErrorContains(t, err, want)
 		require.NotContains(t, err.Error(), "sk-123")
 	}

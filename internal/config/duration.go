@@ -6,6 +6,8 @@ import (
 	"time"
 )
 
+const spans = `a time span such as "45s", "30m", "12h" or "7d"`
+
 // Duration is a time span written as in "30m" or "7d".
 type Duration struct{ time.Duration }
 
@@ -18,7 +20,7 @@ func ParseDuration(text string) (time.Duration, error) {
 	}
 	span, err := time.ParseDuration(written)
 	if err != nil || unit > 1 && span > mostDays*time.Hour {
-		return 0, fmt.Errorf(`%q is not a time span such as "45s", "30m", "12h" or "7d"`, text)
+		return 0, fmt.Errorf("%q is not %s", text, spans)
 	}
 	return span * unit, nil
 }

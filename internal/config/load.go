@@ -2,11 +2,11 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
@@ -25,17 +25,38 @@ func Load(path string, environ []string) (Config, error) {
 	if err != nil {
 		return cfg, fmt.Errorf("%s: %w", path, err)
 	}
-	// An empty variable is no override. The map must not be nil, or the library reads the process's own.
-	set := slices.DeleteFunc(slices.Clone(environ), func(pair string) bool { return strings.HasSuffix(pair, "=") && strings.Count(pair, "=") == 1 })
-	err = env.ParseWithOptions(&cfg, env.Options{Environment: env.ToMap(set), Prefix: "TACIT_", TagName: "env", UseFieldNameByDefault: true})
-	if err != nil {
-		return cfg, fmt.Errorf("a TACIT_ variable is wrong: %w", err)
+	if err := cfg.override(environ); err != nil {
+		return cfg, err
 	}
 	cfg.LLM.tidy()
 	if err := cfg.validate(); err != nil {
 		return cfg, fmt.Errorf("check %s and the TACIT_ variables: %w", path, err)
 	}
 	return cfg, nil
+}
+
+// override takes the variables one at a time, so that a mistake is named. It quotes no value, which may be a key.
+func (c *Config) override(environ []string) error {
+	for name, value := range env.ToMap(environ) {
+		if !strings.HasPrefix(name, "TACIT_") || name == "TACIT_HOME" || value == "" {
+			continue
+		}
+		err := env.ParseWithOptions(c, env.Options{Environment: map[string]string{name: value}, Prefix: "TACIT_", TagName: "env", UseFieldNameByDefault: true})
+		if wrong, ok := errors.AsType[env.ParseError](err); ok {
+			return fmt.Errorf("%s takes %s", name, valuesOf(wrong.Type.String()))
+		} else if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
+}
+
+// valuesOf says in words what a setting of a Go type takes.
+func valuesOf(goType string) string {
+	return cmp.Or(map[string]string{
+		"bool": "true or false", "int": "a whole number", "float64": "a number", "string": "text in quotes",
+		"[]string": `a list, as in ["a", "b"]`, "map[string]string": "names with values, as in a:b,c:d or a table", "config.Duration": spans,
+	}[goType], "a table")
 }
 
 // readSettings takes a file that is not there for an empty one.
@@ -77,6 +98,9 @@ func decode(text []byte) (Config, error) {
 	}
 	if syntax, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := syntax.Position()
+		if _, goType, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
+			return cfg, fmt.Errorf("line %d: this setting takes %s", line, valuesOf(goType))
+		}
 		return cfg, fmt.Errorf("line %d: %w", line, err)
 	}
 	return cfg, err

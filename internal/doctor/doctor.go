@@ -2,7 +2,9 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,7 +85,8 @@ func (d Doctor) daemon(ctx context.Context) Finding {
 func (d Doctor) model(ctx context.Context) Finding {
 	const fix = "run `tacit init --base-url URL --model NAME`, or `tacit init --backend claude`"
 	if !d.Config.LLM.Configured() {
-		return Finding{Check: "model", Status: Warn, Detail: llm.Explain(d.Model.Ready()), Fix: fix}
+		missing := cmp.Or(errors.Unwrap(d.Model.Ready()), errors.New(`none is configured, so only "remember that …" makes cards`))
+		return Finding{Check: "model", Status: Warn, Detail: missing.Error(), Fix: fix}
 	}
 	if err := d.Model.Probe(ctx, domain.Self); err != nil {
 		return Finding{Check: "model", Status: Fail, Detail: llm.Explain(err), Fix: "check the endpoint, the model's name and the key; `tacit init` changes them"}

@@ -3,6 +3,7 @@
 package home
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -37,12 +38,12 @@ func (e Env) UserHome() string {
 
 // Find returns the folder that env names, without creating it.
 func Find(env Env) (Dir, error) {
-	path := env.Get("TACIT_HOME")
-	if path == "" {
+	path := cmp.Or(env.Get("TACIT_HOME"), "~/.tacit")
+	if rest, ok := strings.CutPrefix(path, "~/"); ok { // no shell spells it out in a client's settings or a unit file
 		if env.UserHome() == "" {
-			return "", errors.New("neither TACIT_HOME nor HOME is set")
+			return "", errors.New("HOME is not set, so set TACIT_HOME to a whole path")
 		}
-		path = filepath.Join(env.UserHome(), ".tacit")
+		path = filepath.Join(env.UserHome(), rest)
 	}
 	path, err := filepath.Abs(path)
 	return Dir(path), err

@@ -4,6 +4,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -47,7 +48,9 @@ func (s Service) History(ctx context.Context, scope domain.Scope, id string) ([]
 // Remember makes a card of the user's own words.
 func (s Service) Remember(ctx context.Context, scope domain.Scope, branch, words string, global bool) (domain.Filing, error) {
 	card := domain.Verbatim(domain.Quote{Role: domain.RoleUser, Text: s.Scrub(words)}, global)
-	card.Branch = branch
+	if card.Branch = branch; domain.Blank(card.Title) {
+		return domain.Filing{}, errors.New("there are no words to remember")
+	}
 	return s.Add(ctx, scope, card)
 }
 

@@ -6,6 +6,8 @@ import (
 	"io"
 	"iter"
 	"math"
+
+	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
 // Rewriter is a Client some of whose transcripts are one JSON document, which it rewrites as it goes.
@@ -19,7 +21,7 @@ type Rewriter interface {
 // member is a record too, an object of that member alone. Reading stops where the document is
 // broken, for it may be half rewritten.
 func document(file io.ReaderAt, head []byte, listKey string) source {
-	skip := int64(len(head) - len(bytes.TrimLeft(head, blank)))
+	skip := int64(len(head) - len(bytes.TrimLeft(head, jsonscan.Blank)))
 	return func(from place) iter.Seq2[record, error] {
 		return func(yield func(record, error) bool) {
 			decoder := json.NewDecoder(io.NewSectionReader(file, skip, math.MaxInt64-skip))
@@ -31,7 +33,7 @@ func document(file io.ReaderAt, head []byte, listKey string) source {
 				if listed {
 					at.Lines++
 				}
-				_, depth := measure(data)
+				_, depth := jsonscan.Object(data)
 				if start.Offset >= from.Offset && !yield(record{withinLimits(data, depth), start, at}, nil) {
 					return
 				}

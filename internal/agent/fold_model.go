@@ -6,6 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
 // Step is the cost of one response of the model. Steps with one ID count once, at their highest figures.
@@ -90,7 +91,7 @@ func (f *Fold) Call(call Call) {
 }
 
 func isObject(text string) bool {
-	length, depth := measure([]byte(text))
+	length, depth := jsonscan.Object([]byte(text))
 	return length > 0 && depth <= MaxRecordDepth && gjson.Valid(text)
 }
 

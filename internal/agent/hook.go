@@ -5,6 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+
+	fast "github.com/goccy/go-json"
+
+	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
 // MaxContextBytes is the most injected text that every client takes whole.
@@ -29,9 +33,9 @@ type Hook struct {
 
 // DecodeHook reads the fields that all clients share, and decodes the payload into rest for the others.
 func DecodeHook(payload []byte, rest any) (Hook, error) {
-	payload = bytes.Trim(payload, blank)
+	payload = bytes.Trim(payload, jsonscan.Blank)
 	var hook Hook
-	if err := errors.Join(json.Unmarshal(payload, &hook), json.Unmarshal(payload, rest)); err != nil {
+	if err := errors.Join(fast.Unmarshal(payload, &hook), fast.Unmarshal(payload, rest)); err != nil {
 		return Hook{}, fmt.Errorf("read hook input: %w", err)
 	}
 	hook.SessionID, hook.Prompt = label(hook.SessionID), TypedWords(hook.Prompt)

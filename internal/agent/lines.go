@@ -7,6 +7,9 @@ import (
 	"io"
 	"iter"
 	"math"
+	"runtime/debug"
+
+	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
 // A record past one of these limits is skipped and counted.
@@ -31,9 +34,6 @@ type record struct {
 
 // source yields the complete records that follow a place.
 type source func(from place) iter.Seq2[record, error]
-
-// blank is what may stand around records: white space, a byte order mark, the zeros that a crash leaves.
-const blank = " \t\r\n\x00\ufeff"
 
 // lines is the source for JSON Lines.
 func lines(file io.ReaderAt) source {
@@ -80,6 +80,9 @@ func readLine(buffer *bufio.Reader, file io.ReaderAt, offset int64) ([]byte, int
 	if size > MaxRecordBytes+int64(len("\ufeff\r\n")) {
 		return nil, size, err
 	}
+	if size > giantRecord {
+		debug.FreeOSMemory() // or the giant before it may still be there
+	}
 	line = make([]byte, size)
 	if _, err := file.ReadAt(line, offset); err != nil {
 		return nil, size, err
@@ -96,8 +99,8 @@ func split(line []byte, size int64, ended bool) iter.Seq2[[]byte, int64] {
 			return
 		}
 		for {
-			rest := bytes.TrimLeft(line, blank)
-			length, depth := measure(rest)
+			rest := bytes.TrimLeft(line, jsonscan.Blank)
+			length, depth := jsonscan.Object(rest)
 			if length == 0 {
 				if len(rest) > 0 && ended {
 					yield(nil, int64(len(line)-1))
@@ -117,43 +120,4 @@ func withinLimits(data []byte, depth int) []byte {
 		return nil
 	}
 	return data
-}
-
-// measure returns the length of the object that data starts with, or 0 if there is no whole one, and how deep it nests.
-func measure(data []byte) (length, deepest int) {
-	if len(data) == 0 || data[0] != '{' {
-		return 0, 0
-	}
-	for i, depth := 0, 0; i < len(data); i++ {
-		switch data[i] {
-		case '"':
-			i = closingQuote(data, i)
-		case '{', '[':
-			depth++
-			deepest = max(deepest, depth)
-		case '}', ']':
-			if depth--; depth == 0 {
-				return i + 1, deepest
-			}
-		}
-	}
-	return 0, deepest
-}
-
-// closingQuote returns where the string that opens at i closes, or the end of data.
-func closingQuote(data []byte, i int) int {
-	for {
-		next := bytes.IndexByte(data[i+1:], '"')
-		if next < 0 {
-			return len(data)
-		}
-		i += next + 1
-		slashes := 0
-		for data[i-1-slashes] == '\\' {
-			slashes++
-		}
-		if slashes%2 == 0 {
-			return i
-		}
-	}
 }

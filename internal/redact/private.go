@@ -3,6 +3,7 @@ package redact
 import (
 	"bytes"
 	"strings"
+	"unsafe"
 )
 
 const (
@@ -34,7 +35,7 @@ func dropPrivate(s string) string {
 	if len(open) > 0 {
 		out = out[:open[0]]
 	}
-	return string(out)
+	return unsafe.String(unsafe.SliceData(out), len(out)) // a copy could be 64 MiB
 }
 
 func hasTag(s, tag string) bool {

@@ -74,6 +74,7 @@ func mask(s string, secrets []secret) string {
 	slices.Reverse(secrets)
 	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
+	out.Grow(len(s) + len(secrets)*len(marker("secret")))
 	done := 0
 	for _, found := range secrets {
 		if found.start >= done {

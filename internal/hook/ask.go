@@ -1,8 +1,8 @@
 package hook
 
 import (
+	"bufio"
 	"context"
-	"encoding/json"
 	"io"
 	"net"
 	"time"
@@ -15,18 +15,29 @@ import (
 // ask prints the daemon's answer, and tells the daemon that it did.
 func (c *call) ask() error {
 	notes, conversation := spool.Spool{Home: c.home}, domain.ConversationID(c.note.Client, c.note.Session)
-	if c.request.Opening {
-		_ = notes.Owe(conversation, c.request.Source) // a full disk is no reason to stay silent
-	} else if c.request.Kind == Prompt {
+	owe := func() {
+		if c.request.Opening && c.request.Kind == SessionStart {
+			_ = notes.Owe(conversation, c.request.Source) // a full disk is no reason to stay silent
+		}
+	}
+	if c.request.Kind == Prompt {
 		c.request.Source, c.request.Opening = notes.Owed(conversation)
 	}
 	c.request.Program, _ = home.FindProgram() // a running daemon answers without it
-	conn, err := c.connect()
+	conn, err := c.home.Dial(context.Background(), home.HookSocket)
+	if err != nil {
+		owe()
+		if conn, err = c.launch(); err != nil {
+			return err
+		}
+	}
+	defer conn.Close()
+	err = c.request.writeTo(conn)
+	owe() // while the daemon works
 	if err != nil {
 		return err
 	}
-	defer conn.Close()
-	response, err := c.exchange(conn)
+	response, err := c.await(conn)
 	if err != nil {
 		return err
 	}
@@ -42,12 +53,9 @@ func (c *call) ask() error {
 	return err
 }
 
-func (c *call) connect() (net.Conn, error) {
-	conn, err := c.home.Dial(context.Background(), home.HookSocket)
-	if err == nil {
-		return conn, nil
-	}
-	if c.note.Path != "" {
+// launch starts the daemon and connects to it.
+func (c *call) launch() (net.Conn, error) {
+	if c.note.Path != "" && !c.noted {
 		_, _ = spool.Spool{Home: c.home}.Put(c.note) // in case the daemon comes too late for this hook
 	}
 	launcher := home.Launcher{Home: c.home, Program: c.request.Program, Env: c.env, FromHook: true}
@@ -59,17 +67,15 @@ func (c *call) connect() (net.Conn, error) {
 		return nil, net.ErrClosed // nothing to wait for: the daemon reads the spool
 	case SessionStart:
 		c.deadline.Reset(coldOpenPatience - time.Since(c.began))
+		c.request.Patient = true
 	}
 	return launcher.Await(context.Background(), home.HookSocket)
 }
 
-func (c *call) exchange(conn net.Conn) (Response, error) {
-	if err := c.request.writeTo(conn); err != nil {
-		return Response{}, err
-	}
-	for answers := json.NewDecoder(conn); ; {
-		var response Response
-		if err := answers.Decode(&response); err != nil || response.Wait == 0 {
+func (c *call) await(conn net.Conn) (Response, error) {
+	for answers := bufio.NewReader(conn); ; {
+		response, err := readResponse(answers)
+		if err != nil || response.Wait == 0 {
 			return response, err
 		}
 		c.deadline.Reset(response.Wait + patience)

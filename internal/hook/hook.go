@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/spool"
 )
@@ -20,8 +22,6 @@ const (
 	patience         = 180 * time.Millisecond
 	coldOpenPatience = 950 * time.Millisecond
 )
-
-var errOversized = errors.New("a hook's input was over the limit of 16 MiB, so it was skipped")
 
 // Run is the whole hook. It returns by its deadline whatever happens, and the caller
 // must then exit 0: the work may still be stuck on a read.
@@ -53,6 +53,8 @@ type call struct {
 	request Request
 	note    spool.Note
 	home    home.Dir
+	// noted says that the spool has the note.
+	noted bool
 }
 
 func (c *call) run(args []string, stdin io.Reader) (err error) {
@@ -85,31 +87,18 @@ func (c *call) parseArgs(args []string) error {
 	return flags.Parse(args[1:])
 }
 
-// readInput stops at the end of the first JSON value, since a client may leave standard input open.
-func (c *call) readInput(stdin io.Reader) error {
-	limited := &io.LimitedReader{R: stdin, N: MaxInput}
-	var payload json.RawMessage
-	if err := json.NewDecoder(limited).Decode(&payload); err != nil {
-		if limited.N == 0 {
-			return errOversized
-		}
+// readInput picks out the few fields that the hook itself needs. It avoids encoding/json, whose first use is slow.
+func (c *call) readInput(stdin io.Reader) (err error) {
+	if c.request.Payload, err = readObject(stdin); err != nil {
 		return err
 	}
-	var common struct {
-		spool.Note
-		Source  string `json:"source"`
-		AgentID string `json:"agent_id"`
-	}
-	if err := json.Unmarshal(payload, &common); err != nil {
-		return err
-	}
-	if common.Session == "" {
+	field := func(key string) string { return gjson.GetBytes(c.request.Payload, key).Str }
+	c.note = spool.Note{Client: c.request.Client, Session: field("session_id"), Path: field("transcript_path"), Folder: field("cwd")}
+	if c.note.Session == "" {
 		return errors.New("the input names no session")
 	}
-	c.note, c.note.Client = common.Note, c.request.Client
-	c.request.Payload = payload
-	if c.request.Kind == SessionStart && common.AgentID == "" {
-		c.request.Opening, c.request.Source = true, common.Source
+	if c.request.Kind == SessionStart && field("agent_id") == "" {
+		c.request.Opening, c.request.Source = true, field("source")
 	}
 	return nil
 }

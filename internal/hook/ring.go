@@ -24,7 +24,7 @@ func (c *call) ring() error {
 	}
 	ctx := context.Background()
 	id, err := spool.Spool{Home: c.home}.Put(c.note) // first, since a daemon may die between answering and recording
-	if err != nil {
+	if c.noted = err == nil; !c.noted {
 		return c.ask()
 	}
 	conn, err := c.home.Dial(ctx, home.QueueSocket)

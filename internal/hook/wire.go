@@ -6,13 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"time"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/internal/home"
 )
-
-// MaxInput is the limit on a hook's input.
-const MaxInput = 16 << 20
 
 // Kind is the moment at which a hook runs.
 type Kind string
@@ -34,6 +34,8 @@ type Request struct {
 	// A prompt asks when session-start could not print that text.
 	Opening bool
 	Source  string
+	// Patient says that the hook had to wait for the daemon to start, and so has time to spare.
+	Patient bool
 	// Program is the binary that this hook would start, so that an older daemon can give way.
 	Program home.Program
 	Size    int
@@ -49,14 +51,19 @@ type Response struct {
 	Opened bool `json:",omitempty"`
 }
 
+// writeTo and readResponse do without encoding/json for the same reason as readInput.
 func (r Request) writeTo(w io.Writer) error {
-	r.Size = len(r.Payload)
-	header, err := json.Marshal(r)
-	if err != nil {
-		return err
-	}
-	_, err = w.Write(append(append(header, '\n'), r.Payload...))
+	quoted := func(s string) []byte { return gjson.AppendJSONString(nil, s) }
+	header := fmt.Appendf(nil, `{"Kind":%s,"Client":%s,"Opening":%t,"Source":%s,"Patient":%t,"Program":{"Path":%s,"Built":%s},"Size":%d}`+"\n",
+		quoted(string(r.Kind)), quoted(r.Client), r.Opening, quoted(r.Source), r.Patient,
+		quoted(r.Program.Path), quoted(r.Program.Built.UTC().Format(time.RFC3339Nano)), len(r.Payload))
+	_, err := (&net.Buffers{header, r.Payload}).WriteTo(w)
 	return err
+}
+
+func readResponse(r *bufio.Reader) (Response, error) {
+	line, err := r.ReadString('\n')
+	return Response{Wait: time.Duration(gjson.Get(line, "Wait").Int()), Print: gjson.Get(line, "Print").Str, Opened: gjson.Get(line, "Opened").Bool()}, err
 }
 
 // ReadRequest reads one request, within the limit on a hook's input.

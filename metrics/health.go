@@ -47,7 +47,7 @@ func (m Monitor) Health(ctx context.Context) (Health, error) {
 	if !vitals.OldestIntent.IsZero() {
 		intentAge = max(now.Sub(vitals.OldestIntent), 0)
 	}
-	recent, h := summarise(activity), Health{LastCapture: vitals.LastCapture}
+	recent, h := summarise(activity[0]), Health{LastCapture: vitals.LastCapture}
 	h.check("batch_retryable_share_24h", recent.RetryableShare, m.Rules.RetryableShare,
 		"batches keep failing: `tacit stats` gives the reasons, and `tacit doctor` tries the model")
 	h.check("proposal_rejected_share_24h", recent.RejectedShare, m.Rules.RejectedShare,

@@ -11,7 +11,7 @@ import (
 
 // Ledger is where the figures come from, so every process gives the same ones and a restart loses none.
 type Ledger interface {
-	Activity(ctx context.Context, from, to time.Time) (domain.Activity, error)
+	Activity(ctx context.Context, bounds ...time.Time) ([]domain.Activity, error)
 	Vitals(ctx context.Context, heldSince time.Time) (domain.Vitals, error)
 	MostUsedToday(ctx context.Context) (domain.DailyUse, error)
 	Depths(ctx context.Context) ([]domain.Depth, error)

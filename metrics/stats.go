@@ -47,18 +47,21 @@ func (m Monitor) Stats(ctx context.Context, days int) (s Stats, err error) {
 		return s, fmt.Errorf("the number of days must be from 1 to %d, not %d", MaxDays, days)
 	}
 	now, total := m.Now(), domain.NewActivity()
-	for at := now; len(s.Days) < days; {
-		start, end := domain.LocalDay(at, now.Location())
-		activity, err := m.Ledger.Activity(ctx, start, end)
-		if err != nil {
-			return s, err
-		}
+	bounds := make([]time.Time, days+1)
+	for i, at := days-1, now; i >= 0; i-- {
+		bounds[i], bounds[i+1] = domain.LocalDay(at, now.Location())
+		at = bounds[i].Add(-time.Second)
+	}
+	activities, err := m.Ledger.Activity(ctx, bounds...)
+	if err != nil {
+		return s, err
+	}
+	for i, activity := range activities {
 		total.Add(activity)
 		day := summarise(activity)
-		day.Day = start.Format(time.DateOnly)
-		s.Days, at = append(s.Days, day), start.Add(-time.Second)
+		day.Day = bounds[i].Format(time.DateOnly)
+		s.Days = append(s.Days, day)
 	}
-	slices.Reverse(s.Days)
 	s.Total = summarise(total)
 	s.Budget, err = m.Budget(ctx)
 	return s, err

@@ -2,6 +2,8 @@ package repo
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -9,52 +11,84 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// countsBetween names every person or state where an index starts with that column.
-const countsBetween = `
-	SELECT 'attempt' AS measure, state AS label, reason AS detail, COUNT(*) AS n FROM attempts
-		WHERE started_at >= ?0 AND started_at < ?1 GROUP BY state, reason
-	UNION ALL SELECT 'proposal', outcome, code, COUNT(*) FROM proposals
-		WHERE created_at >= ?0 AND created_at < ?1 GROUP BY outcome, code
-	UNION ALL SELECT 'whisper', lane, '', COUNT(*) FROM whispers
-		WHERE at >= ?0 AND at < ?1 AND delivered GROUP BY lane
-	UNION ALL SELECT 'intent', state, '', COUNT(*) FROM intents
-		WHERE state IN ('open', 'answered', 'declined', 'deferred') AND created_at >= ?0 AND created_at < ?1 GROUP BY state
+// statesBetween counts what can still change when its day is long over. It names every person
+// or state where an index starts with that column.
+const statesBetween = `
+	SELECT 'intent' AS measure, state AS label, '' AS detail, COUNT(*) AS n FROM intents
+		WHERE state IN ('open', 'answered', 'declined', 'deferred') AND created_at >= $1 AND created_at < $2 GROUP BY state
 	UNION ALL SELECT 'analysis', state, '', COUNT(*) FROM analyses
-		WHERE person_id IN (SELECT id FROM people) AND at >= ?0 AND at < ?1 GROUP BY state
+		WHERE person_id IN (SELECT id FROM people) AND at >= $1 AND at < $2 GROUP BY state
 	UNION ALL SELECT 'turn', '', '', COUNT(*) FROM turns
-		WHERE person_id IN (SELECT id FROM people) AND started_at >= ?0 AND started_at < ?1`
+		WHERE person_id IN (SELECT id FROM people) AND started_at >= $1 AND started_at < $2`
+
+const recordsBetween = `
+	SELECT 'attempt' AS measure, state AS label, reason AS detail, COUNT(*) AS n FROM attempts
+		WHERE started_at >= $1 AND started_at < $2 GROUP BY state, reason
+	UNION ALL SELECT 'proposal', outcome, code, COUNT(*) FROM proposals
+		WHERE created_at >= $1 AND created_at < $2 GROUP BY outcome, code
+	UNION ALL SELECT 'whisper', lane, '', COUNT(*) FROM whispers
+		WHERE at >= $1 AND at < $2 AND delivered GROUP BY lane`
 
 const spendBetween = `
 	SELECT purpose, COUNT(*) AS calls, COUNT(*) FILTER (WHERE outcome <> 'ok') AS failed,
 		CAST(SUM(tokens) AS BIGINT) AS tokens,
 		CAST(COALESCE(SUM(tokens) FILTER (WHERE demand = 'background'), 0) AS BIGINT) AS background,
 		CAST(SUM(duration / 1e9) AS DOUBLE PRECISION) AS seconds, COALESCE(SUM(cost), 0.0) AS cost
-	FROM runs WHERE started_at >= ?0 AND started_at < ?1 AND outcome <> 'started' GROUP BY purpose`
+	FROM runs WHERE started_at >= $1 AND started_at < $2 AND outcome <> 'started' GROUP BY purpose`
 
 const observerTimesBetween = `SELECT duration FROM attempts WHERE started_at >= ? AND started_at < ? AND state IN (?)`
 
-// Activity returns what happened, for all people together, from one time until just before another.
-func (l *Ledger) Activity(ctx context.Context, from, to time.Time) (domain.Activity, error) {
-	a := domain.NewActivity()
-	var counts []countRow
+// Activity returns what happened, for all people together, from each of the rising times in bounds until just
+// before the next. Spans that are over two days old must be whole days, since those are read from their roll-ups.
+func (l *Ledger) Activity(ctx context.Context, bounds ...time.Time) ([]domain.Activity, error) {
+	rolled, err := l.rolledUntil(ctx)
+	var rollups []rollup
+	if err == nil {
+		rollups, err = oftenWhere[rollup](ctx, l, "ended_at > $1 AND ended_at <= $2", bounds[0], rolled)
+	}
+	spans := make([]domain.Activity, len(bounds)-1)
+	for i := 0; i < len(spans) && err == nil; i++ {
+		from, to := bounds[i], bounds[i+1]
+		spans[i] = domain.NewActivity()
+		if err = l.addCounts(ctx, &spans[i], statesBetween, from, to); err == nil && to.After(rolled) {
+			err = l.addRecords(ctx, &spans[i], slices.MaxFunc([]time.Time{from, rolled}, time.Time.Compare), to)
+		}
+	}
+	if err != nil {
+		return nil, wrap("count activity", err)
+	}
+	for _, r := range rollups {
+		if i, _ := slices.BinarySearchFunc(bounds, r.middle(), time.Time.Compare); i > 0 && i <= len(spans) {
+			r.Activity.ObserverTimes = r.ObserverTimes
+			spans[i-1].Add(r.Activity)
+		}
+	}
+	return spans, nil
+}
+
+// addRecords counts what never changes once it is written.
+func (l *Ledger) addRecords(ctx context.Context, a *domain.Activity, from, to time.Time) error {
 	var spend []struct {
 		Purpose domain.Purpose
 		domain.Spend
 	}
-	err := l.db.NewRaw(countsBetween, from, to).Scan(ctx, &counts)
-	if err == nil {
-		err = l.db.NewRaw(spendBetween, from, to).Scan(ctx, &spend)
-	}
-	if err == nil {
-		err = l.db.NewRaw(observerTimesBetween, from, to, bun.List(domain.TriedStates())).Scan(ctx, &a.ObserverTimes)
-	}
-	for _, row := range counts {
-		row.addTo(&a)
-	}
+	err := errors.Join(l.addCounts(ctx, a, recordsBetween, from, to), l.often(ctx, &spend, spendBetween, from, to))
 	for _, row := range spend {
 		a.ByPurpose[row.Purpose] = row.Spend
 	}
-	return a, wrap("count activity", err)
+	if err != nil || len(a.Attempts) == 0 {
+		return err
+	}
+	return l.db.NewRaw(observerTimesBetween, from, to, bun.List(domain.TriedStates())).Scan(ctx, &a.ObserverTimes)
+}
+
+func (l *Ledger) addCounts(ctx context.Context, a *domain.Activity, query string, from, to time.Time) error {
+	var counts []countRow
+	err := l.often(ctx, &counts, query, from, to)
+	for _, row := range counts {
+		row.addTo(a)
+	}
+	return err
 }
 
 type countRow struct {

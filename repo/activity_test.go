@@ -2,6 +2,7 @@ package repo
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -15,9 +16,9 @@ func TestStatsAndHealthScanNoTableThatGrows(t *testing.T) {
 	l, err := OpenSQLite(t.Context(), filepath.Join(t.TempDir(), "ledger.db"))
 	require.NoError(t, err)
 	defer l.Close()
-	now := time.Now()
+	now, numbered := time.Now(), strings.NewReplacer("$1", "?0", "$2", "?1").Replace
 	for query, args := range map[string][]any{
-		countsBetween: {now, now}, spendBetween: {now, now},
+		numbered(statesBetween): {now, now}, numbered(recordsBetween): {now, now}, numbered(spendBetween): {now, now}, firstRecordSince: {now},
 		observerTimesBetween: {now, now, bun.List(domain.TriedStates())}, vitals: {holdingReasons(), now},
 	} {
 		var plan []struct {

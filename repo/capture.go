@@ -78,7 +78,11 @@ func (l *Ledger) capture(ctx context.Context, tx bun.Tx, capture Capture) error 
 	if !turnsChanged {
 		return nil
 	}
-	return l.makeDue(ctx, tx, domain.NewJob(domain.JobGrade, c.PersonID, c.PersonID, domain.QueueQuick))
+	grade := domain.NewJob(domain.JobGrade, c.PersonID, c.PersonID, domain.QueueQuick)
+	if c.History { // behind the transcripts still to be read, so that one run serves them all
+		grade.Queue = domain.QueueHistory
+	}
+	return l.makeDue(ctx, tx, grade)
 }
 
 type seenEvent struct{ Hash int64 }

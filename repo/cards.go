@@ -14,6 +14,7 @@ import (
 
 const (
 	pageRows = 500 // bounds a statement's size and a read's memory
+	fewCards = 2   // as a prompt gets
 	// personal repeats the condition of the index cards_standing, which a planner must see word for word.
 	personal = "bucket IN ('preference', 'workflow_habit')"
 )
@@ -34,9 +35,19 @@ func cardByID(ctx context.Context, db bun.IDB, id string) (domain.Card, error) {
 }
 
 // Cards returns the cards that exist among ids, in that order.
-func (l *Ledger) Cards(ctx context.Context, ids ...string) ([]domain.Card, error) {
-	cards, err := cardsByID(ctx, l.db, ids)
-	return cards, wrap("load cards", err)
+func (l *Ledger) Cards(ctx context.Context, ids ...string) (cards []domain.Card, err error) {
+	if len(ids) > fewCards {
+		cards, err = cardsByID(ctx, l.db, ids)
+		return cards, wrap("load cards", err)
+	}
+	for _, id := range slices.Compact(slices.Clone(ids)) {
+		found, err := oftenWhere[domain.Card](ctx, l, "id = $1", id)
+		if err != nil {
+			return nil, wrap("load cards", err)
+		}
+		cards = append(cards, found...)
+	}
+	return cards, nil
 }
 
 func cardsByID(ctx context.Context, db bun.IDB, ids []string) ([]domain.Card, error) {
@@ -100,6 +111,10 @@ func (l *Ledger) Standing(ctx context.Context, scope domain.Scope, limit int) ([
 // Links returns the links that start at any of the cards.
 func (l *Ledger) Links(ctx context.Context, cardIDs ...string) ([]domain.Link, error) {
 	var links []domain.Link
+	if len(cardIDs) == 1 { // as for a whisper
+		err := l.often(ctx, &links, "SELECT card_id, other_id, relation FROM links WHERE card_id = $1 ORDER BY other_id, relation", cardIDs[0])
+		return links, wrap("load links", err)
+	}
 	for page := range slices.Chunk(cardIDs, pageRows) {
 		var found []domain.Link
 		err := l.db.NewSelect().Model(&found).Where("card_id IN (?)", bun.List(page)).Order("card_id", "other_id", "relation").Scan(ctx)

@@ -31,16 +31,16 @@ func tick(ctx context.Context, tx bun.Tx, n int) (last int64, err error) {
 
 // LastChange returns the number of the latest change to any card.
 func (l *Ledger) LastChange(ctx context.Context) (seq int64, err error) {
-	err = l.db.DB.QueryRowContext(ctx, "SELECT seq FROM card_clock").Scan(&seq)
+	err = l.often(ctx, &seq, "SELECT seq FROM card_clock")
 	return seq, wrap("read card clock", err)
 }
 
 // ProjectCards yields, a page at a time, a project's cards and the global ones, in every version.
 func (l *Ledger) ProjectCards(ctx context.Context, projectID string) iter.Seq2[[]domain.Card, error] {
-	return func(yield func([]domain.Card, error) bool) {
+	return ahead(func(yield func([]domain.Card, error) bool) {
 		_ = l.pageCards(ctx, 0, yield, "project_id = ?", projectID) &&
 			l.pageCards(ctx, 0, yield, "global AND project_id <> ?", projectID)
-	}
+	})
 }
 
 // ChangedCards yields, a page at a time, the cards whose latest change is numbered in (after, upTo].

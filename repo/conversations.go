@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/uptrace/bun"
@@ -15,9 +16,12 @@ func (l *Ledger) Person(ctx context.Context, id string) (person domain.Person, e
 }
 
 // Conversation returns one conversation.
-func (l *Ledger) Conversation(ctx context.Context, id string) (c domain.Conversation, err error) {
-	err = l.db.NewSelect().Model(&c).Where("id = ?", id).Scan(ctx)
-	return c, wrap("conversation "+id, err)
+func (l *Ledger) Conversation(ctx context.Context, id string) (domain.Conversation, error) {
+	found, err := oftenWhere[domain.Conversation](ctx, l, "id = $1", id)
+	if len(found) == 0 {
+		return domain.Conversation{}, wrap("conversation "+id, cmp.Or(err, domain.ErrNotFound))
+	}
+	return found[0], wrap("conversation "+id, err)
 }
 
 // ConversationNamed returns the conversation that has name as its id, or as its client's.

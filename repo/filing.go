@@ -161,13 +161,3 @@ func saveCards(ctx context.Context, tx bun.Tx, cards ...domain.Card) error {
 	}
 	return noteCards(ctx, tx, noteCard, cards)
 }
-
-// insertNew inserts those of rows whose keys are free.
-func insertNew[Row any](ctx context.Context, tx bun.Tx, rows []Row) error {
-	for page := range slices.Chunk(rows, pageRows) {
-		if err := exec(tx.NewInsert().Model(&page).On("CONFLICT DO NOTHING").Exec(ctx)); err != nil {
-			return err
-		}
-	}
-	return nil
-}

@@ -94,16 +94,6 @@ func deleteReviewsOf(ctx context.Context, tx bun.Tx, cards []domain.Card) error 
 	return nil
 }
 
-// execAll runs statements that take the same argument, as ?0.
-func execAll(ctx context.Context, tx bun.Tx, arg any, statements ...string) error {
-	for _, statement := range statements {
-		if err := exec(tx.NewRaw(statement, arg).Exec(ctx)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // partFromSiblings takes a forgotten card's sentences out of the other cards that quote
 // the same events, and returns the ids of those that cannot do without them.
 func partFromSiblings(ctx context.Context, tx bun.Tx, forgotten domain.Card) (stillQuoting []string, err error) {

@@ -32,11 +32,12 @@ func (l *Ledger) MakeDue(ctx context.Context, jobs ...domain.Job) error {
 }
 
 // makeDue adds job, or brings it forward if it is there. One that is held keeps its delay:
-// new lines in a transcript are no reason to call a failing model sooner.
+// new lines in a transcript are no reason to call a failing model sooner. Live work that has yet to start never becomes history.
 func (l *Ledger) makeDue(ctx context.Context, tx bun.Tx, job domain.Job) error {
 	job.DueAt, job.Ticket = cmp.Or(job.DueAt, l.now()), rand.Int64()
 	return exec(tx.NewInsert().Model(&job).On("CONFLICT (kind, subject) DO UPDATE").
-		Set("again = TRUE, queue = EXCLUDED.queue, hurry = job.hurry OR EXCLUDED.hurry").
+		Set("again = TRUE, hurry = job.hurry OR EXCLUDED.hurry").
+		Set("queue = CASE WHEN EXCLUDED.queue = ? AND (job.again OR job.leased_until < ?) THEN job.queue ELSE EXCLUDED.queue END", domain.QueueHistory, l.now()).
 		Set("due_at = CASE WHEN job.reason = '' AND EXCLUDED.due_at < job.due_at THEN EXCLUDED.due_at ELSE job.due_at END").
 		Exec(ctx))
 }

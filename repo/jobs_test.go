@@ -101,3 +101,20 @@ func TestRing_KeepsToTheWindowAndRingsAgainForALostTask(t *testing.T) {
 		require.Equal(t, 2, ring(), "the running job is not rung")
 	})
 }
+
+func TestMakeDue_HistoryNeverHoldsUpLiveWork(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		live, old := observeJob("c"), observeJob("c")
+		old.Queue = domain.QueueHistory
+		queueAfter := func(jobs ...domain.Job) domain.Queue {
+			require.NoError(t, l.MakeDue(t.Context(), jobs...))
+			backlog, err := l.Backlog(t.Context())
+			require.NoError(t, err)
+			return backlog[0].Queue
+		}
+		require.Equal(t, domain.QueueLive, queueAfter(old, live, old))
+		tryClaim(t, l, "c", true)
+		require.Equal(t, domain.QueueHistory, queueAfter(old), "the live work has had its run")
+		require.Equal(t, domain.QueueLive, queueAfter(live, old))
+	})
+}

@@ -10,21 +10,20 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/uptrace/bun"
-	"github.com/uptrace/bun/dialect"
 	"github.com/uptrace/bun/dialect/pgdialect"
 	"github.com/uptrace/bun/dialect/sqlitedialect"
 	"github.com/uptrace/bun/driver/pgdriver"
 	_ "modernc.org/sqlite" // the driver without cgo
-
-	"github.com/tacit-memory/tacit/domain"
 )
 
 const (
-	sqliteConns = 6
+	// sqliteConns is more than the workers can take, so that a hook never waits for one.
+	sqliteConns = 16
 	// sqliteConnIdle lets go of the page caches that a burst of work has filled.
 	sqliteConnIdle = 5 * time.Second
 	postgresConns  = 8
@@ -38,6 +37,8 @@ type Ledger struct {
 	writer chan struct{}
 	// casual is PostgreSQL without a wait for the disk at each commit; see jot.
 	casual *bun.DB
+	// prepared holds the *sql.Stmt of each query that often has run.
+	prepared sync.Map
 	// Now is the ledger's clock. Tests replace it.
 	Now func() time.Time
 }
@@ -56,7 +57,7 @@ func OpenSQLite(ctx context.Context, path string) (*Ledger, error) {
 	defer lock.Close()
 
 	options := url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(30000)", "journal_mode(wal)", "synchronous(normal)", "secure_delete(on)", "journal_size_limit(8388608)",
+		"busy_timeout(30000)", "journal_mode(wal)", "synchronous(normal)", "secure_delete(on)", "journal_size_limit(8388608)", "cache_size(-512)",
 	}}
 	location := url.URL{Scheme: "file", Opaque: (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), RawQuery: options.Encode()}
 	pool, err := sql.Open("sqlite", location.String())
@@ -142,35 +143,4 @@ func (l *Ledger) jot(ctx context.Context, op string, change func(context.Context
 		return wrap(op, change(ctx, l.casual))
 	}
 	return l.write(ctx, op, func(ctx context.Context, tx bun.Tx) error { return change(ctx, tx) })
-}
-
-// forUpdate locks the selected rows until the transaction ends. SQLite has locked the whole file already.
-func forUpdate(q *bun.SelectQuery) *bun.SelectQuery {
-	if q.Dialect().Name() == dialect.PG {
-		return q.For("UPDATE")
-	}
-	return q
-}
-
-// wrap names op in err, and turns a missing row into domain.ErrNotFound.
-func wrap(op string, err error) error {
-	if errors.Is(err, sql.ErrNoRows) {
-		err = domain.ErrNotFound
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", op, err)
-	}
-	return nil
-}
-
-// exec drops a statement's result.
-func exec(_ sql.Result, err error) error { return err }
-
-// changed reports whether a statement touched any row.
-func changed(result sql.Result, err error) (bool, error) {
-	if err != nil {
-		return false, err
-	}
-	n, err := result.RowsAffected()
-	return n > 0, err
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/uptrace/bun"
 	"github.com/uptrace/bun/dialect"
@@ -74,8 +75,10 @@ func applyMigration(ctx context.Context, tx bun.Tx, files fs.FS, name string) er
 	if err != nil {
 		return err
 	}
-	if err := exec(tx.Tx.ExecContext(ctx, string(script))); err != nil {
-		return err
+	if tx.Dialect().Name() == dialect.SQLite || !strings.HasSuffix(name, ".sqlite.sql") {
+		if err := exec(tx.Tx.ExecContext(ctx, string(script))); err != nil {
+			return err
+		}
 	}
 	return exec(tx.ExecContext(ctx, "INSERT INTO migrations VALUES (?)", name))
 }

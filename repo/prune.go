@@ -2,12 +2,19 @@ package repo
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/dialect"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 const uncited = "NOT EXISTS (SELECT 1 FROM citations AS c WHERE c.conversation_id = events.conversation_id AND c.event_id = events.id)"
+
+const hasUncited = `EXISTS (SELECT 1 FROM events
+	WHERE conversation_id = batches.conversation_id AND record BETWEEN batches.first_record AND batches.last_record AND ` + uncited + ")"
 
 // PruneEvents deletes the events that no card cites, of batches that settled before a time.
 func (l *Ledger) PruneEvents(ctx context.Context, before time.Time) error {
@@ -15,9 +22,7 @@ func (l *Ledger) PruneEvents(ctx context.Context, before time.Time) error {
 		ConversationID          string
 		FirstRecord, LastRecord int
 	}
-	err := l.db.NewRaw(`SELECT conversation_id, first_record, last_record FROM batches AS b
-		WHERE settled_at > ? AND settled_at < ? AND EXISTS (SELECT 1 FROM events
-			WHERE conversation_id = b.conversation_id AND record BETWEEN b.first_record AND b.last_record AND `+uncited+`)`,
+	err := l.db.NewRaw("SELECT conversation_id, first_record, last_record FROM batches WHERE settled_at > ? AND settled_at < ? AND "+hasUncited,
 		time.Time{}, before).Scan(ctx, &spans)
 	if err != nil {
 		return wrap("find old events", err)
@@ -47,7 +52,11 @@ func (l *Ledger) PruneDigests(ctx context.Context, keep int) error {
 			return wrap("find old digests", err)
 		}
 		err = l.write(ctx, "prune digests", func(ctx context.Context, tx bun.Tx) error {
-			return exec(tx.NewRaw(blankTurns, bun.List(ids)).Exec(ctx))
+			if tx.Dialect().Name() == dialect.PG {
+				return execAll(ctx, tx, bun.List(ids), blankTurns)
+			}
+			// SQLite never fills the room that a row gives up, so the row moves to the table's end and its page comes free.
+			return execAll(ctx, tx, bun.List(ids), blankTurns, "REPLACE INTO turns SELECT * FROM turns WHERE id IN (?)")
 		})
 		if err != nil {
 			return err
@@ -59,9 +68,21 @@ func (l *Ledger) PruneDigests(ctx context.Context, keep int) error {
 const blankTurns = `UPDATE turns SET erased = TRUE, prompt = '', final_answer = '', reply = '', correction = '',
 	calls = NULL, mid_turn_messages = NULL, rejection_feedback = NULL WHERE id IN (?)`
 
-// PruneWhispers deletes the record of whispers made or queued before a time.
-func (l *Ledger) PruneWhispers(ctx context.Context, before time.Time) error {
-	return l.write(ctx, "prune whispers", func(ctx context.Context, tx bun.Tx) error {
-		return exec(tx.NewDelete().Table("whispers").Where("at < ?", before).Exec(ctx))
-	})
+// PruneRecords deletes the record of whispers and of the observer's work before a time, as far as it is rolled up.
+// A batch stays while it has events to prune, and the runs of steering stay for the receipts.
+func (l *Ledger) PruneRecords(ctx context.Context, before time.Time) error {
+	rolled, err := l.rolledUntil(ctx)
+	if rolled.Before(before) {
+		before = rolled
+	}
+	return errors.Join(wrap("prune records", err), l.write(ctx, "prune records", func(ctx context.Context, tx bun.Tx) error {
+		return errors.Join(
+			execAll(ctx, tx, before,
+				"DELETE FROM whispers WHERE at < ?0",
+				"DELETE FROM proposals WHERE created_at < ?0",
+				"DELETE FROM attempts WHERE started_at < ?0",
+				"DELETE FROM runs WHERE started_at < ?0 AND purpose = '"+string(domain.ForObserving)+"'"),
+			exec(tx.NewRaw("DELETE FROM batches WHERE settled_at > ? AND settled_at < ? AND NOT "+hasUncited, time.Time{}, before).Exec(ctx)),
+		)
+	}))
 }

@@ -80,8 +80,8 @@ type SectionNews struct {
 // SectionNews is one indexed read, since it is on the prompt's path.
 func (l *Ledger) SectionNews(ctx context.Context, conversationID string) (SectionNews, error) {
 	var subjects []domain.Lane
-	err := l.db.NewRaw(`SELECT subject FROM given WHERE conversation_id = ? AND NOT withdrawn AND CASE WHEN held_out THEN version = 0
-		ELSE (SELECT withdrawn FROM directives WHERE id = subject) END`, conversationID).Scan(ctx, &subjects)
+	err := l.often(ctx, &subjects, `SELECT subject FROM given WHERE conversation_id = $1 AND NOT withdrawn AND CASE WHEN held_out THEN version = 0
+		ELSE (SELECT withdrawn FROM directives WHERE id = subject) END`, conversationID)
 	var news SectionNews
 	for _, subject := range subjects {
 		if subject.Provable() {

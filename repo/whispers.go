@@ -30,8 +30,8 @@ func (l *Ledger) Knowledge(ctx context.Context, c domain.Conversation) (Knowledg
 		CardID    string
 		Delivered bool
 	}
-	err := l.db.NewRaw(`SELECT card_id, delivered FROM whispers WHERE conversation_id = ?0 AND (at >= ?1 OR NOT delivered)
-		UNION ALL SELECT card_id, TRUE FROM citations WHERE conversation_id = ?0`, c.ID, c.CompactedAt).Scan(ctx, &rows)
+	err := l.often(ctx, &rows, `SELECT card_id, delivered FROM whispers WHERE conversation_id = $1 AND (at >= $2 OR NOT delivered)
+		UNION ALL SELECT card_id, TRUE FROM citations WHERE conversation_id = $1`, c.ID, c.CompactedAt)
 	known := Knowledge{Cards: make(map[string]bool, len(rows))}
 	for _, row := range rows {
 		known.Cards[row.CardID] = known.Cards[row.CardID] || row.Delivered

@@ -11,8 +11,8 @@ import (
 
 const (
 	sweepEvery = 2 * time.Second
-	// keepWhispers is how long the record of what was whispered stays.
-	keepWhispers = 90 * 24 * time.Hour
+	// keepRecords is how long the record of each whisper, batch and proposal stays. Their counts stay for good.
+	keepRecords = 90 * 24 * time.Hour
 )
 
 // Chores lists what the scheduler does.
@@ -33,7 +33,8 @@ func (a *App) prune(ctx context.Context) error {
 	return errors.Join(
 		a.Ledger.PruneEvents(ctx, now.Add(-a.Config.Memory.KeepEvents.Duration)),
 		a.Ledger.PruneDigests(ctx, a.Config.Memory.KeepDigests),
-		a.Ledger.PruneWhispers(ctx, now.Add(-keepWhispers)),
+		a.Ledger.RollUp(ctx),
+		a.Ledger.PruneRecords(ctx, now.Add(-keepRecords)),
 	)
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -24,8 +25,12 @@ import (
 	"github.com/tacit-memory/tacit/repo"
 )
 
-// touchPatience bounds the one write that a session-start makes before it answers.
-const touchPatience = 50 * time.Millisecond
+const (
+	// touchPatience bounds the one write that a session-start makes before it answers.
+	touchPatience = 50 * time.Millisecond
+	// loadPatience is how long a session-start that started the daemon waits for the index. A prompt may follow at once, and cannot wait as long.
+	loadPatience = 250 * time.Millisecond
+)
 
 // Briefer composes the answers to hooks.
 type Briefer struct {
@@ -38,6 +43,7 @@ type Briefer struct {
 
 	unrecorded unrecorded
 	files      memory.Files
+	standing   atomic.Pointer[candidates]
 	// steered holds, for each conversation whose steering is not yet on record, a channel that closes when it is.
 	steered sync.Map
 }
@@ -90,12 +96,16 @@ func (b *Briefer) Answer(ctx context.Context, request hook.Request, warn func(ti
 	if b.Capture.OffLimits(call.Folder) {
 		return &Answer{opened: true}, nil
 	}
-	if a.conversation, err = b.conversationOf(ctx, a); err != nil {
+	reading := context.WithoutCancel(ctx) // it is short, and a context that can be cancelled costs every query two goroutines
+	if a.conversation, err = b.conversationOf(reading, a); err != nil {
 		return nil, err
 	}
-	if err := b.compose(ctx, a, client); err != nil {
+	if err := b.compose(reading, a, client); err != nil {
 		a.release()
 		return nil, err
+	}
+	if request.Kind == hook.Prompt {
+		b.addEnrichment(ctx, a)
 	}
 	return a, nil
 }
@@ -104,7 +114,7 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 	c := a.conversation
 	switch a.request.Kind {
 	case hook.SessionStart:
-		go b.Library.Index(context.WithoutCancel(ctx), c.ProjectID) //nolint:errcheck // only warms it for the first prompt, which sees any error
+		defer b.loadIndex(ctx, a)
 		if a.hook.Subagent {
 			return b.addSteering(ctx, a, client)
 		}
@@ -122,14 +132,23 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 		} else if err := b.addWithdrawal(ctx, a); err != nil {
 			return err
 		}
-		if err := b.whisperForPrompt(ctx, a); err != nil {
-			return err
-		}
-		b.addEnrichment(ctx, a)
+		return b.whisperForPrompt(ctx, a)
 	case hook.ToolFailure:
 		return b.whisperForFailure(ctx, a)
 	}
 	return nil
+}
+
+// loadIndex has the index made ready for the first prompt, which sees any error.
+func (b *Briefer) loadIndex(ctx context.Context, a *Answer) {
+	load := func(ctx context.Context) { _, _ = b.Library.Index(ctx, a.conversation.ProjectID) }
+	if !a.request.Patient {
+		go load(ctx)
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, loadPatience-b.Ledger.Now().Sub(a.now))
+	defer cancel()
+	load(ctx)
 }
 
 // open adds what a conversation is given when it starts, and again when it is compacted.

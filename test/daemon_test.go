@@ -126,3 +126,19 @@ func TestDaemon_TellsTheUserWhyItCannotStart(t *testing.T) {
 	require.Contains(t, reply.Notice, `line 2: there is no setting "llm.engine"`)
 	require.Empty(t, reply.Output.Context)
 }
+
+func TestDaemon_WhispersWhileRedisIsDown(t *testing.T) {
+	t.Parallel()
+	redis := harness.NewRedis(t)
+	redis.Kill()
+	l := harness.New(t, redis.Env()...)
+	l.Run("remember", "the canary region is eu-north")
+	c := l.Conversation()
+	require.Contains(t, c.Turn("which canary region?", "That one."), "eu-north")
+	c.Turn("remember that the mascot is a quokka", "Noted.")
+	pid := daemonPID(l)
+
+	redis.Start()
+	eventually(t, "the work that waited", func() bool { return strings.Contains(l.Run("search", "mascot"), "quokka") })
+	require.Equal(t, pid, daemonPID(l))
+}

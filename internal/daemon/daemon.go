@@ -86,7 +86,7 @@ func run(parent context.Context, o Options, page *web.Server, log *slog.Logger) 
 
 func (d *daemon) openBroker() (*queue.Broker, error) {
 	if d.app.Config.RedisURL != "" {
-		return queue.Connect(d.ctx, d.app.Config.RedisURL)
+		return queue.Open(d.app.Config.RedisURL)
 	}
 	listener, err := d.options.Home.Listen(home.QueueSocket)
 	if err != nil {
@@ -125,8 +125,30 @@ func (d *daemon) work() error {
 		))
 		return nil
 	})
+	if err := d.awaitRedis(); err != nil || d.ctx.Err() != nil {
+		return err
+	}
 	// A slot for every place in each queue's window: slow model calls never keep a transcript from being read.
 	return d.app.Work(d.ctx, d.broker, d.app.Config.Worker.Concurrency*len(domain.Queues()), grace)
+}
+
+// awaitRedis sits out a server that is down. Hooks are answered meanwhile, and the ledger keeps what is due.
+func (d *daemon) awaitRedis() error {
+	for told := false; d.app.Config.RedisURL != ""; told = true {
+		err := d.broker.Check(d.ctx)
+		if err == nil || errors.Is(err, queue.ErrOldRedis) {
+			return err
+		}
+		if !told && d.ctx.Err() == nil {
+			d.app.Log.Error("work waits for Redis", "error", err)
+		}
+		select {
+		case <-d.ctx.Done():
+			return nil
+		case <-time.After(time.Second):
+		}
+	}
+	return nil
 }
 
 // listen serves each connection to a socket in a goroutine of its own until the run ends.

@@ -10,6 +10,9 @@ import (
 	"github.com/tacit-memory/tacit/internal/home"
 )
 
+// renewAfter is how long the daemon must go unused before it starts afresh to shed what its broker has gathered.
+const renewAfter = 10 * time.Minute
+
 // ending says why a run ends and what follows it.
 type ending struct {
 	why string
@@ -21,13 +24,20 @@ type ending struct {
 // touch notes that someone has used the daemon.
 func (d *daemon) touch() { d.lastUsed.Store(time.Now().UnixNano()) }
 
+func (d *daemon) unusedFor() time.Duration { return time.Since(time.Unix(0, d.lastUsed.Load())) }
+
 func (d *daemon) considerLeaving(ctx context.Context) error {
 	if _, err := os.Stat(d.options.Home.Lock()); errors.Is(err, fs.ErrNotExist) {
 		d.leave(ending{why: "its home was removed"})
 	}
 	d.reloadIfChanged()
-	idleFor := d.app.Config.Daemon.IdleExit.Duration
-	if !d.options.Detached || time.Since(time.Unix(0, d.lastUsed.Load())) < idleFor {
+	var end ending
+	switch unused := d.unusedFor(); {
+	case d.options.Detached && unused >= d.app.Config.Daemon.IdleExit.Duration:
+		end = ending{why: "idle"}
+	case d.broker.Worn() && unused >= renewAfter:
+		end = ending{why: "its broker is worn", reload: true}
+	default:
 		return nil
 	}
 	backlog, err := d.app.Ledger.Backlog(ctx)
@@ -39,7 +49,7 @@ func (d *daemon) considerLeaving(ctx context.Context) error {
 			return nil
 		}
 	}
-	d.leave(ending{why: "idle"})
+	d.leave(end)
 	return nil
 }
 

@@ -3,20 +3,34 @@ package daemon
 import (
 	"context"
 	"runtime/debug"
+	"runtime/metrics"
 	"time"
 )
 
-// restAfter is how long the daemon must go unused before it returns its spare memory.
-const restAfter = 5 * time.Second
+const (
+	// restAfter is how long the daemon must go unused before it returns its spare memory.
+	restAfter = time.Second
+	// worthReturning is how much it must have allocated since it last did.
+	worthReturning = 4 << 20
+)
 
-// memoryReturner does so once after each spell of use. Left alone, Go keeps that memory for minutes.
+// memoryReturner does so once each spell of work is over. Left alone, Go keeps that memory for minutes.
 func (d *daemon) memoryReturner() func(context.Context) error {
-	var rested int64
+	var rested, before uint64
 	return func(context.Context) error {
-		if used := d.lastUsed.Load(); used != rested && time.Since(time.Unix(0, used)) >= restAfter {
-			rested = used
-			debug.FreeOSMemory()
+		allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(allocated)
+		now := allocated[0].Value.Uint64()
+		quiet := now-before < worthReturning/8 && d.unusedFor() >= restAfter
+		if before = now; quiet && now-rested >= worthReturning {
+			rested = now
+			returnMemory()
 		}
 		return nil
 	}
+}
+
+func returnMemory() {
+	debug.FreeOSMemory()
+	releaseProgram()
 }

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"runtime"
 	"strconv"
 	"time"
 
@@ -25,6 +26,8 @@ const (
 	// lockPatience is how long a daemon waits for one that is leaving.
 	lockPatience = 15 * time.Second
 	lockRetry    = 10 * time.Millisecond
+	// leastThreads lets the system schedule a hook's answer, which it does at once. Go would line it up behind busy workers.
+	leastThreads = 6
 )
 
 // ErrRunning means that the home has its daemon already.
@@ -53,6 +56,7 @@ func Serve(ctx context.Context, o Options) error {
 	defer file.Close()
 	log := slog.New(slog.NewJSONHandler(io.MultiWriter(file, o.Console), nil))
 
+	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), leastThreads))
 	page := web.NewServer()
 	defer page.Close()
 

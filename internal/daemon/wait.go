@@ -24,6 +24,7 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 		return nil, err
 	}
 	for pause := firstLook; ; pause = min(pause*3/2, slowestLook) {
+		began := time.Now()
 		if err := c.Start(ctx); err != nil {
 			return nil, err
 		}
@@ -37,7 +38,7 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 		if !slices.ContainsFunc(backlog, func(jobs domain.Backlog) bool { return jobs.Moving(time.Now()) }) {
 			return backlog, c.call(ctx, "Sweep", None{}, &None{})
 		}
-		time.Sleep(pause)
+		time.Sleep(min(max(pause, 10*time.Since(began)), time.Second)) // looking at a long backlog is work too
 	}
 }
 

@@ -12,10 +12,11 @@ import (
 // warmPatience is how long a command waits for the embedding model to read cards. The daemon then goes on by itself.
 const warmPatience = 5 * time.Second
 
-// Warm has the embedding model read the cards of the projects in use.
+// Warm has the embedding model read the cards of the projects in use. It ends a large import, so it tidies up.
 func (c Control) Warm(None, *None) error {
 	ctx, cancel := context.WithTimeout(c.d.ctx, warmPatience)
 	defer cancel()
+	defer returnMemory()
 	return c.d.app.Warm(ctx)
 }
 

@@ -27,8 +27,23 @@ type Broker struct {
 	embedded *embedded
 }
 
-// Connect returns the broker at a redis:// or rediss:// address.
+// ErrOldRedis means that the server is there, but lacks what asynq needs.
+var ErrOldRedis = errors.New("it must be " + oldestRedis + " or newer")
+
+// Connect is Open for a server that must be there already.
 func Connect(ctx context.Context, address string) (*Broker, error) {
+	b, err := Open(address)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.Check(ctx); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+// Open returns the broker at a redis:// or rediss:// address, without reaching it yet.
+func Open(address string) (*Broker, error) {
 	logging.Disable() // failures come back as errors
 	// go-redis parses the address, because asynq's parser drops the user name.
 	options, err := redis.ParseURL(address)
@@ -36,15 +51,19 @@ func Connect(ctx context.Context, address string) (*Broker, error) {
 		return nil, errors.New("the Redis URL is malformed: write it as redis://[user:password@]host:port/db") // the cause would show its password
 	}
 	options.ContextTimeoutEnabled = true
-	b := &Broker{Redis: redis.NewClient(options), poll: redisPoll}
+	return &Broker{Redis: redis.NewClient(options), poll: redisPoll}, nil
+}
+
+// Check reports whether the server answers and is new enough.
+func (b *Broker) Check(ctx context.Context) error {
 	info, err := b.Redis.InfoMap(ctx, "server").Result()
 	if version := info["Server"]["redis_version"]; err == nil && semver.Compare("v"+version, "v"+oldestRedis) < 0 {
-		err = fmt.Errorf("version %s is older than %s", version, oldestRedis)
+		err = fmt.Errorf("its version is %s, and %w", version, ErrOldRedis)
 	}
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("connect to Redis at %s: %w", options.Addr, err), b.Close())
+		return fmt.Errorf("connect to Redis at %s: %w", b.Redis.Options().Addr, err)
 	}
-	return b, nil
+	return nil
 }
 
 // Close releases the broker, and ends it if it is embedded.

@@ -7,6 +7,7 @@ import (
 	"net"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/alicebob/miniredis/v2"
@@ -25,6 +26,7 @@ type embedded struct {
 	mini     *miniredis.Miniredis
 	listener net.Listener
 	pushed   chan struct{}
+	pushes   atomic.Int64
 	stop     context.CancelFunc
 	running  sync.WaitGroup
 }
@@ -54,6 +56,12 @@ func Embed(ctx context.Context, listener net.Listener) (*Broker, error) {
 	return &Broker{Redis: client, poll: time.Millisecond, embedded: e}, nil
 }
 
+// Worn reports whether the broker is embedded and worth replacing: miniredis keeps a counter for every task that it has ever held.
+func (b *Broker) Worn() bool {
+	const tasks = 50_000 // about 7 MB
+	return b.embedded != nil && b.embedded.pushes.Load() > tasks
+}
+
 func (e *embedded) accept() {
 	for {
 		conn, err := e.listener.Accept()
@@ -79,6 +87,7 @@ func (e *embedded) keepTime(ctx context.Context) {
 
 func (e *embedded) notePush(_ *server.Peer, command string, _ ...string) (handled bool) {
 	if command == "LPUSH" || command == "RPUSH" {
+		e.pushes.Add(1)
 		select {
 		case e.pushed <- struct{}{}:
 		default:

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -18,9 +19,9 @@ func (b *bench) commands() {
 
 func (b *bench) timeCommands(l *harness.Laptop, cards int) {
 	l.Run("search", "ready")
-	for _, name := range []string{"search", "show", "history", "status", "stats", "health", "trend", "directives"} {
+	for _, name := range []string{"search", "show", "history", "status", "stats", "stats --days 365", "health", "trend", "directives"} {
 		took := medianOf(commandRuns, func(i int) {
-			args := []string{name}
+			args := strings.Fields(name)
 			switch name {
 			case "search":
 				args = append(args, "--", b.corpus.query(i, cards))

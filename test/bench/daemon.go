@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	settleFor = 15 * time.Second
+	settleFor = 8 * time.Second
 	idleFor   = 15 * time.Second
 )
 
@@ -20,21 +20,25 @@ func (b *bench) daemon() {
 	model := b.instantModel()
 	l := harness.New(b, model.Env()...)
 	b.corpus.importCards(l, 10_000)
+	report("daemon straight after importing 10000 cards", "%.0f MB resident", daemonOf(l).megabytes("VmRSS"))
 
-	var starts, prompts []time.Duration
-	for range 9 {
+	const tries = 9
+	var starts []time.Duration
+	var afterStart, alone int
+	whispered := func(c *harness.Conversation) int {
+		c.Retries = 0
+		return min(len(c.Prompt(b.corpus.title(3))), 1)
+	}
+	for range tries {
 		l.Run("stop")
 		c := l.Conversation()
 		starts = append(starts, timed(func() { require.NotEmpty(b, c.Start("startup")) }))
-		// A card that is whispered proves that the index is whole.
-		prompts = append(prompts, timed(func() {
-			for try := 0; l.Conversation().Prompt(b.corpus.query(0, 10_000)) == ""; try++ {
-				require.Less(b, try, 100, "no prompt was answered")
-			}
-		}))
+		afterStart += whispered(c)
+		l.Run("stop")
+		alone += whispered(l.Conversation())
 	}
 	report("session-start after the daemon has gone, 10000 cards", "%s", ms(quantile(starts, 0.5)))
-	report("and from then until prompts are answered", "%s", ms(quantile(prompts, 0.5)))
+	report("whispers to a prompt straight after it, and to one with no daemon", "%d and %d of %d", afterStart, alone, tries)
 
 	report(`end of a turn to a whisper of its "remember that", instant model`, "%s", ms(medianOf(9, func(i int) {
 		fact := fmt.Sprintf("the zanzibar%c%c cluster mirrors quokka%c%c nightly", 'a'+i, 'k'+i, 'a'+i, 'k'+i)

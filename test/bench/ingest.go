@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -75,6 +76,14 @@ func (b *bench) huge() {
 		b.Close()
 	}
 	began := time.Now().AddDate(0, -1, 0)
+	measure("one record", func(l *harness.Laptop) int64 {
+		c := l.Conversation()
+		c.User("read it all")
+		c.Shell("cat *.go", strings.Repeat(strings.Join(b.corpus.files, ""), 10)[:57e6], false)
+		info, err := os.Stat(c.Transcript)
+		require.NoError(b, err)
+		return info.Size()
+	})
 	for _, turns := range []int{2400, 24_000} {
 		measure("one transcript", func(l *harness.Laptop) int64 { return b.corpus.transcript(l, began, turns, 8) })
 	}

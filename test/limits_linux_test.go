@@ -1,0 +1,66 @@
+package test
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tacit-memory/tacit/test/harness"
+)
+
+func peakMegabytes(t *testing.T, pid int) int {
+	status, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
+	require.NoError(t, err)
+	kilobytes, err := strconv.Atoi(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]))
+	require.NoError(t, err)
+	return kilobytes * 1024 / 1e6
+}
+
+func TestLimits_RecordsAroundTheLimitTakeUnder200MB(t *testing.T) {
+	t.Parallel()
+	const limit, line = 64 << 20, "a line of a \"build\" log\n"
+	l := harness.New(t)
+	c := l.Conversation()
+	escaped, err := json.Marshal(line)
+	require.NoError(t, err)
+	for _, size := range []int{limit - 1000, limit + 1000} {
+		c.User("read the log")
+		c.Shell("cat log", "DB_PASSWORD=swordfish99\n"+strings.Repeat(line, size/(len(escaped)-2)), false)
+	}
+	c.User("remember that the log is huge")
+	result := harness.JSON[struct {
+		Turns, Cards int
+		Unreadable   int `json:"unreadable_records"`
+	}](l, "ingest", "--yes")[0]
+	require.Equal(t, [3]int{3, 1, 1}, [3]int{result.Turns, result.Cards, result.Unreadable})
+	require.NotEmpty(t, l.FilesHolding("DB_PASSWORD=[redacted:"))
+	require.Empty(t, l.FilesHolding("swordfish99"))
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+func TestLimits_HookInputJustUnderTheLimitIsTakenIn(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the daemon is up")
+	c := l.Conversation()
+	c.User("remember that the canary region is eu-north")
+	c.Assistant("Noted.")
+	for kind, key := range map[string]string{"stop": "last_assistant_message", "prompt": "prompt"} {
+		padding := strings.Repeat("x", 16<<20-len(c.Payload("Event", key, "")))
+		payload := c.Payload("Event", key, padding)
+		harness.Await(t, "a hook that has the time", func() bool {
+			cmd := l.Command("tacit-hook", kind)
+			cmd.Stdin = bytes.NewReader(payload)
+			require.Equal(t, harness.Result{}, l.Finish(cmd))
+			l.Run("wait")
+			return strings.Contains(l.Run("search", "canary region"), "eu-north")
+		})
+	}
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}

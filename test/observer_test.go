@@ -120,11 +120,24 @@ func TestARefusedKeyMakesWorkWaitUntilItIsFixed(t *testing.T) {
 func TestAnUnansweredIntentIsShownToTheUser(t *testing.T) {
 	l, model, _ := observed(t)
 	c := l.Conversation()
-	c.User("remember that we ship on Fridays")
+	c.User("remember that we ship on Fridays\nremember that it rains")
 	c.Stop()
 	l.Run("wait")
 	require.Len(t, model.Requests(), 3)
-	require.Contains(t, l.Run("review")+l.Run("status"), "we ship on Fridays")
+	require.Contains(t, l.Run("status"), "we ship on Fridays")
+	require.Empty(t, harness.JSON[domain.Intent](l.In(l.HOME), "review"), "it belongs to its project")
+
+	for _, intent := range harness.JSON[domain.Intent](l, "review") {
+		if strings.Contains(intent.Text, "Fridays") {
+			l.Run("review", "accept", intent.ID)
+		} else {
+			l.Run("review", "dismiss", intent.ID)
+		}
+		require.Contains(t, l.Try("review", "dismiss", intent.ID).Stderr, "not found")
+	}
+	require.Len(t, harness.JSON[domain.Card](l, "export"), 1)
+	require.Contains(t, l.Run("search", "ship"), "we ship on Fridays")
+	require.NotContains(t, l.Run("status"), "Deferred")
 }
 
 func TestTheObserversWhisperComesWithTheNextPrompt(t *testing.T) {

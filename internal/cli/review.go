@@ -16,19 +16,8 @@ func (c *cli) reviewCommand() *cobra.Command {
 		Short:   "List, accept or dismiss the suggestions about this project's cards",
 		Example: "  tacit review\n  tacit review accept r_5d1c9a7e20b4f863",
 		Args:    takes(0, 0),
-		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
-			suggestions, err := h.Memory.Suggestions(ctx, h.scope)
-			if err != nil {
-				return err
-			}
-			return emitEach(c, suggestions, "Nothing waits for review in this project.", func(s memory.Suggestion) string {
-				lines := []string{strings.TrimSpace(s.ID + "  " + s.Question() + " " + domain.OneLine(s.Reason))}
-				for _, card := range s.About {
-					lines = append(lines, memory.Heading(card))
-				}
-				return strings.Join(lines, "\n  ")
-			})
-		}),
+		Long:    "It also lists each \"remember that\" which the model never answered. Accepting one keeps your words as a card.",
+		RunE:    c.inProject(c.listReviews),
 	}
 	cmd.AddCommand(
 		c.answerCommand("accept", "Do what a suggestion proposes", domain.ReviewAccepted),
@@ -37,10 +26,39 @@ func (c *cli) reviewCommand() *cobra.Command {
 	return cmd
 }
 
+func (c *cli) listReviews(ctx context.Context, h here, _ []string) error {
+	suggestions, err := h.Memory.Suggestions(ctx, h.scope)
+	if err != nil {
+		return err
+	}
+	intents, err := h.Memory.DeferredIntents(ctx, h.scope)
+	if err != nil {
+		return err
+	}
+	for _, intent := range intents {
+		if err := c.emit(intent, "%s  The model made no card of this. Keep it as it is?\n  “%s”", intent.ID, domain.OneLine(intent.Text)); err != nil {
+			return err
+		}
+	}
+	if len(intents) > 0 && len(suggestions) == 0 {
+		return nil
+	}
+	return emitEach(c, suggestions, "Nothing waits for review in this project.", func(s memory.Suggestion) string {
+		lines := []string{strings.TrimSpace(s.ID + "  " + s.Question() + " " + domain.OneLine(s.Reason))}
+		for _, card := range s.About {
+			lines = append(lines, memory.Heading(card))
+		}
+		return strings.Join(lines, "\n  ")
+	})
+}
+
 func (c *cli) answerCommand(verb, short string, answer domain.ReviewState) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " ID", Short: short, Example: "  tacit review " + verb + " r_5d1c9a7e20b4f863", Args: takes(1, 1),
 		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
+			if strings.HasPrefix(args[0], "i_") {
+				return c.answerIntent(ctx, s, args[0], answer)
+			}
 			review, err := s.Memory.Answer(ctx, args[0], answer)
 			if err != nil {
 				return err
@@ -48,4 +66,21 @@ func (c *cli) answerCommand(verb, short string, answer domain.ReviewState) *cobr
 			return c.emit(review, "%s was %s.", review.ID, review.State)
 		}),
 	}
+}
+
+func (c *cli) answerIntent(ctx context.Context, s session, id string, answer domain.ReviewState) error {
+	if answer == domain.ReviewAccepted {
+		filing, err := s.Memory.KeepIntent(ctx, id)
+		if err != nil {
+			return err
+		}
+		return c.emit(filing.Card, "Remembered: %s", memory.Heading(filing.Card))
+	}
+	if err := s.Memory.DismissIntent(ctx, id); err != nil {
+		return err
+	}
+	return c.emit(struct {
+		ID    string             `json:"id"`
+		State domain.ReviewState `json:"state"`
+	}{id, answer}, "%s was %s.", id, answer)
 }

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,17 +9,35 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
+// DeferredIntents returns the requests to remember in scope's project that the model never answered, oldest first.
+func (s Service) DeferredIntents(ctx context.Context, scope domain.Scope) (intents []domain.Intent, err error) {
+	deferred, err := s.Ledger.Intents(ctx, domain.IntentDeferred)
+	for _, intent := range deferred {
+		conversation, err := s.Ledger.Conversation(ctx, intent.ConversationID)
+		if err != nil {
+			return nil, err
+		}
+		if conversation.Scope() == scope {
+			intents = append(intents, intent)
+		}
+	}
+	return intents, err
+}
+
+func (s Service) deferredIntent(ctx context.Context, id string) (domain.Intent, error) {
+	deferred, err := s.Ledger.Intents(ctx, domain.IntentDeferred)
+	if i := slices.IndexFunc(deferred, func(intent domain.Intent) bool { return intent.ID == id }); i >= 0 {
+		return deferred[i], nil
+	}
+	return domain.Intent{}, cmp.Or(err, fmt.Errorf("deferred intent %s: %w", id, domain.ErrNotFound))
+}
+
 // KeepIntent makes a card of a deferred intent's own words, in the project where they were said.
 func (s Service) KeepIntent(ctx context.Context, id string) (domain.Filing, error) {
-	deferred, err := s.Ledger.Intents(ctx, domain.IntentDeferred)
+	intent, err := s.deferredIntent(ctx, id)
 	if err != nil {
 		return domain.Filing{}, err
 	}
-	i := slices.IndexFunc(deferred, func(intent domain.Intent) bool { return intent.ID == id })
-	if i < 0 {
-		return domain.Filing{}, fmt.Errorf("deferred intent %s: %w", id, domain.ErrNotFound)
-	}
-	intent := deferred[i]
 	conversation, err := s.Ledger.Conversation(ctx, intent.ConversationID)
 	if err != nil {
 		return domain.Filing{}, err
@@ -33,5 +52,8 @@ func (s Service) KeepIntent(ctx context.Context, id string) (domain.Filing, erro
 
 // DismissIntent lets a deferred intent go without a card.
 func (s Service) DismissIntent(ctx context.Context, id string) error {
+	if _, err := s.deferredIntent(ctx, id); err != nil {
+		return err
+	}
 	return s.Ledger.SettleIntent(ctx, id, "")
 }

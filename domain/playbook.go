@@ -1,9 +1,7 @@
 package domain
 
 import (
-	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 	"unicode/utf8"
@@ -157,55 +155,6 @@ func (p *Playbook) Merge(from, into string) {
 	}
 }
 
-// Lose notes that a workspace's folder is gone. Its candidate pauses, with its counts, and frees the slot.
-func (p *Playbook) Lose(workspaceID string, lastSeen time.Time) {
-	for _, d := range p.standing(workspaceID) {
-		d.NotSeenSince = lastSeen
-		if d.State == DirectiveCandidate {
-			d.State = DirectiveQueued
-		}
-	}
-}
-
-// Regain notes that a conversation has started in a workspace.
-func (p *Playbook) Regain(workspaceID string) {
-	for _, d := range p.Directives {
-		if d.WorkspaceID == workspaceID {
-			d.NotSeenSince = time.Time{}
-		}
-	}
-}
-
-// NextTrials returns, for each free slot, the directive whose turn it is: a paused
-// one, else the first that the user started, else the oldest.
-func (p *Playbook) NextTrials() []*Directive {
-	taken := map[string]bool{}
-	var waiting []*Directive
-	for _, d := range p.Directives {
-		switch {
-		case d.State == DirectiveCandidate:
-			taken[d.WorkspaceID] = true
-		case d.Shown() == DirectiveQueued && !d.AwaitsUser(p.Rules) && d.NotSeenSince.IsZero():
-			waiting = append(waiting, d)
-		}
-	}
-	slices.SortStableFunc(waiting, func(a, b *Directive) int {
-		return cmp.Or(
-			trueFirst(a.Trial.ID != "", b.Trial.ID != ""),
-			trueFirst(!a.Receipt.ApprovedAt.IsZero(), !b.Receipt.ApprovedAt.IsZero()),
-			a.Receipt.ApprovedAt.Compare(b.Receipt.ApprovedAt),
-		)
-	})
-	var next []*Directive
-	for _, d := range waiting {
-		if !taken[d.WorkspaceID] {
-			taken[d.WorkspaceID] = true
-			next = append(next, d)
-		}
-	}
-	return next
-}
-
 // Avoided returns the retired and removed directives, latest first.
 func (p *Playbook) Avoided() []*Directive {
 	ended := p.where((*Directive).Ended)
@@ -247,53 +196,6 @@ func (p *Playbook) revive(d *Directive) error {
 		d.Proof = Proof{Stopped: true}
 	}
 	return nil
-}
-
-// makeRoom frees a place in a scope for a directive that the user wants there. Distilled
-// directives give way; typed ones never do, and then nothing changes.
-func (p *Playbook) makeRoom(workspaceID string, arriving ...*Directive) error {
-	others := slices.DeleteFunc(p.standing(workspaceID), func(d *Directive) bool { return slices.Contains(arriving, d) })
-	spare := slices.DeleteFunc(slices.Clone(others), func(d *Directive) bool { return d.Typed })
-	excess := max(0, len(others)+1-p.Rules.room(workspaceID))
-	if excess > len(spare) {
-		return Refuse("this scope holds at most %d directives; remove one first", p.Rules.room(workspaceID))
-	}
-	if !p.admit(workspaceID) {
-		return Refuse("at most %d workspaces can have directives; remove those of one first", p.Rules.MaxWorkspaces)
-	}
-	slices.Reverse(spare)
-	slices.SortStableFunc(spare, func(a, b *Directive) int {
-		return cmp.Or(
-			trueFirst(a.State == DirectiveQueued, b.State == DirectiveQueued),
-			trueFirst(a.State == DirectiveCandidate, b.State == DirectiveCandidate),
-		)
-	})
-	p.drop(spare[:excess])
-	return nil
-}
-
-// admit makes a workspace one of those that have directives. The least recently seen
-// loses its own for that, unless the user typed one of them.
-func (p *Playbook) admit(workspaceID string) bool {
-	typed := map[string]bool{}
-	for _, d := range p.Directives {
-		if !d.Ended() && d.WorkspaceID != "" && d.WorkspaceID != workspaceID {
-			typed[d.WorkspaceID] = typed[d.WorkspaceID] || d.Typed
-		}
-	}
-	excess := len(typed) + 1 - p.Rules.MaxWorkspaces
-	if workspaceID == "" || excess <= 0 {
-		return true
-	}
-	spare := slices.DeleteFunc(slices.Sorted(maps.Keys(typed)), func(id string) bool { return typed[id] })
-	if excess > len(spare) {
-		return false
-	}
-	slices.SortStableFunc(spare, func(a, b string) int { return p.Seen[a].Compare(p.Seen[b]) })
-	for _, id := range spare[:excess] {
-		p.drop(p.standing(id))
-	}
-	return true
 }
 
 // standing returns the directives that hold a place in a scope.

@@ -187,7 +187,8 @@ func (in *intake) merge(offer domain.Card, namesakes []domain.Card, forgotten do
 	})
 	switch {
 	case known && in.scope.Sees(stored):
-		if filing, err := stored.Reinforce(card.Quotes); err == nil {
+		// Each is compared with all that the card has, under the lock on cards. The earlier ones have come before.
+		if filing, err := stored.Reinforce(card.Quotes[max(0, len(card.Quotes)-domain.MaxUploadItems):]); err == nil {
 			stored = filing.Card
 		}
 		stored.Global = stored.Global || card.Global && stored.Bucket.Personal()

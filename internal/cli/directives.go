@@ -75,11 +75,16 @@ func describeDirective(d steering.Directive) string {
 	return text
 }
 
-func (c *cli) emitChanged(changed steering.Changed, err error) error {
+func explainDirective(err error) error {
 	if errors.Is(err, domain.ErrNotFound) {
 		return errors.New("there is no such directive; `tacit directives` lists them")
-	} else if err != nil {
-		return err
+	}
+	return err
+}
+
+func (c *cli) emitChanged(changed steering.Changed, err error) error {
+	if err != nil {
+		return explainDirective(err)
 	}
 	for _, text := range changed.Displaced {
 		c.notef("To make room, this learned directive was dropped: %s", text)
@@ -159,7 +164,7 @@ func (c *cli) receiptCommand() *cobra.Command {
 		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
 			receipt, err := s.Steering.Receipt(ctx, domain.Self, args[0])
 			if err != nil {
-				return c.emitChanged(steering.Changed{}, err)
+				return explainDirective(err)
 			}
 			return c.emit(receipt, "%s", strings.TrimSpace(receipt.String()))
 		}),

@@ -44,33 +44,3 @@ func (c *cli) learnCommand() *cobra.Command {
 		}),
 	}
 }
-
-func (c *cli) patternsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "patterns", Short: "List what your prompts most often lack, and your style rules", Example: "  tacit patterns", Args: takes(0, 0),
-		RunE: c.withSession(func(ctx context.Context, s session, _ []string) error {
-			patterns, err := s.Steering.Patterns(ctx, domain.Self)
-			if err != nil {
-				return err
-			}
-			for _, p := range patterns {
-				line := struct {
-					domain.Pattern
-					Trust   float64 `json:"trust"`
-					Trusted bool    `json:"trusted"`
-				}{p, p.Trust(), p.Trusted()}
-				if err := c.emit(line, "%-22s %3d×  trust %+.2f  %s", p.Kind, p.Count, p.Trust(), p.Example); err != nil {
-					return err
-				}
-			}
-			rules, err := s.Steering.StyleRules(ctx, domain.Self)
-			for _, rule := range rules {
-				err = errors.Join(err, c.emit(map[string]string{"style_rule": rule}, "style rule: %s", rule))
-			}
-			if len(patterns)+len(rules) == 0 && !c.json {
-				c.printf("No patterns yet. They add up from the reports on your turns.")
-			}
-			return err
-		}),
-	}
-}

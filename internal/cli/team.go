@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
@@ -53,7 +54,9 @@ func (c *cli) joinCommand() *cobra.Command {
 				return err
 			}
 			hello, err := team.NewClient(joined).Hello(ctx)
-			if err != nil {
+			if _, untrusted := errors.AsType[x509.UnknownAuthorityError](err); untrusted {
+				return fmt.Errorf("%w; if your team signs its own certificate, pass it with --ca-file", err)
+			} else if err != nil {
 				return err
 			}
 			if err := errors.Join(config.Save(s.Home.Config(), func(cfg *config.Config) { cfg.Team = joined }), os.Chmod(s.Home.Config(), 0o600)); err != nil {

@@ -84,15 +84,17 @@ func (s *Service) ImproveQueued(ctx context.Context, job domain.Job) error {
 	} else if err != nil {
 		return err
 	}
-	asked.Rewrite, err = s.rewrite(ctx, asked.Scope, asked.ID, asked.Draft)
-	if held, ok := errors.AsType[*domain.HoldError](err); ok {
+	rewrite, err := s.rewrite(ctx, asked.Scope, asked.ID, asked.Draft)
+	switch held, isHeld := errors.AsType[*domain.HoldError](err); {
+	case err == nil:
+		asked.Rewrite = rewrite
+	case isHeld:
 		asked.Failure = held.Reason
-	} else if hopeless(err) {
+	case hopeless(err):
 		asked.Failure = domain.TurnFailed
-	} else if err != nil {
+	default:
 		return err
 	}
-	asked.ID = job.Subject
 	return s.ledger.AnswerRewrite(ctx, asked)
 }
 

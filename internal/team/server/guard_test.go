@@ -88,6 +88,8 @@ func TestBadRequestsAreRefusedWithTheCause(t *testing.T) {
 		assert.Equal(t, tt.status, status, cause)
 		assert.Contains(t, answer, cause)
 	}
+	_, answer := w.request(team.RouteCheckIn, token, strings.NewReader(`{"directives":[{}`+strings.Repeat(`,{}`, domain.MaxUploadItems)+`]}`))
+	require.Contains(t, answer, "500 items")
 }
 
 func TestARequestOfExactlyTheLimitIsTaken(t *testing.T) {
@@ -161,7 +163,7 @@ func TestOverTLS(t *testing.T) {
 
 	settings := config.Team{URL: "https://" + listener.Addr().String(), Token: w.token("ada")}
 	_, err = team.NewClient(settings).Hello(t.Context())
-	require.ErrorContains(t, err, "certificate")
+	require.ErrorAs(t, err, new(x509.UnknownAuthorityError))
 	settings.CAFile = cfg.Pool.CertFile
 	hello, err := team.NewClient(settings).Hello(t.Context())
 	require.NoError(t, err)

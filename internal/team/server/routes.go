@@ -54,6 +54,9 @@ func (s *Server) feed(ctx context.Context, c caller, request team.FeedRequest) (
 }
 
 func (s *Server) checkIn(ctx context.Context, c caller, in domain.CheckIn) (domain.Inbox, error) {
+	if len(in.Directives) > domain.MaxUploadItems {
+		return domain.Inbox{}, badRequest("a list is over the limit of %d items", domain.MaxUploadItems)
+	}
 	if in.Timezone != c.Timezone && in.Timezone != "" {
 		if _, unknown := time.LoadLocation(in.Timezone); unknown == nil {
 			if err := s.Ledger.SetTimezone(ctx, c.ID, in.Timezone); err != nil {

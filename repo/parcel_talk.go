@@ -1,0 +1,138 @@
+package repo
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"github.com/uptrace/bun"
+
+	"github.com/tacit-memory/tacit/domain"
+)
+
+type upload struct {
+	ConversationID string
+	Events, Turns  int
+}
+
+type sentTalk struct {
+	upload
+	// observed is the record up to which the pool now has the conversation.
+	observed int
+}
+
+func (p *Parcel) addTalks(ctx context.Context, tx bun.Tx) error {
+	var notes []note
+	err := tx.NewSelect().Model(&notes).Where("project_id = ? AND kind = ?", p.projectID, noteTalk).
+		OrderExpr("(SELECT history FROM conversations WHERE id = subject), rowid").Limit(parcelTalks).Scan(ctx)
+	if err != nil {
+		return err
+	}
+	for _, n := range notes {
+		if p.full() {
+			break
+		}
+		more, err := p.addTalk(ctx, tx, n.Subject)
+		if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		if !more {
+			p.notes = append(p.notes, n)
+		}
+	}
+	return nil
+}
+
+// addTalk adds the next stretch of a conversation, and reports whether more is left.
+func (p *Parcel) addTalk(ctx context.Context, tx bun.Tx, id string) (more bool, err error) {
+	var c domain.Conversation
+	if err := tx.NewSelect().Model(&c).Where("id = ?", id).Scan(ctx); err != nil {
+		return false, err
+	}
+	sent := sentTalk{upload: upload{ConversationID: id}, observed: c.Records}
+	if err := tx.NewSelect().Model(&sent.upload).Where("conversation_id = ?", id).Scan(ctx); err != nil && !errors.Is(err, sql.ErrNoRows) {
+		return false, err
+	}
+	talk := domain.Talk{ConversationID: id, Path: c.Path, History: c.History, LiveSince: c.LiveSince, StartedAt: c.StartedAt}
+	var events []domain.Event
+	var turns []domain.Turn
+	err = errors.Join(
+		tx.NewSelect().Model(&events).Where("conversation_id = ? AND record > ? AND seq > ?", id, c.Observed, sent.Events).Order("record", "seq").Limit(domain.MaxUploadItems).Scan(ctx),
+		tx.NewSelect().Model(&turns).Where("conversation_id = ? AND number > ? AND NOT erased", id, sent.Turns).Order("number").Limit(domain.MaxUploadItems).Scan(ctx),
+	)
+	if err != nil {
+		return false, err
+	}
+	for _, e := range events {
+		if p.full() {
+			more = true
+			break
+		}
+		sent.Events, sent.observed = e.Seq, e.Record-1
+		e.ConversationID, e.Seq, e.Record = "", 0, 0
+		p.weigh(e.ID, e)
+		talk.Events = append(talk.Events, e)
+	}
+	if more = more || len(events) == domain.MaxUploadItems; !more {
+		sent.observed = c.Records
+		more = p.addTurns(&talk, &sent, turns)
+	}
+	if err := addContext(ctx, tx, &talk, c.ProjectID); err != nil {
+		return false, err
+	}
+	p.Talk, p.talks = append(p.Talk, talk), append(p.talks, sent)
+	return more, nil
+}
+
+// addTurns adds an unbroken run of turns, so that the pool numbers them as the laptop does.
+func (p *Parcel) addTurns(talk *domain.Talk, sent *sentTalk, turns []domain.Turn) (more bool) {
+	for i, turn := range turns {
+		if i == 0 {
+			talk.TurnsBefore = turn.Number - 1
+		} else if sent.Turns = turns[i-1].Number; p.full() || turn.Number != turns[i-1].Number+1 {
+			return true
+		}
+		if p.weigh(turn.ID, turn.Digest) {
+			talk.Digests = append(talk.Digests, turn.Digest)
+		}
+		if turn.Followed { // until then it may change, and goes again
+			sent.Turns = turn.Number
+		}
+	}
+	return len(turns) == domain.MaxUploadItems
+}
+
+// addContext tells what a conversation was given, as far as that is the team's to know.
+func addContext(ctx context.Context, tx bun.Tx, talk *domain.Talk, projectID string) error {
+	id := talk.ConversationID
+	return errors.Join(
+		tx.NewRaw(`SELECT DISTINCT card_id FROM whispers JOIN cards ON cards.id = card_id
+			WHERE conversation_id = ? AND delivered AND project_id = ?`, id, projectID).Scan(ctx, &talk.Whispered),
+		tx.NewRaw(`SELECT subject, version, trial_id, proof_id, held_out, withdrawn, unit, after_turn, until_turn, at FROM given
+			WHERE conversation_id = ? AND subject IN (SELECT id FROM directives WHERE home = ?)`, id, teamHome).Scan(ctx, &talk.Given),
+		tx.NewRaw(`SELECT turn_id, by_user FROM turn_marks JOIN turns ON turns.id = turn_id
+			WHERE conversation_id = ? AND by_observer IS NULL`, id).Scan(ctx, &talk.Marks),
+	)
+}
+
+// markSent moves a conversation's cursors. The records that the pool now has count as a settled batch,
+// so that they are pruned in time, and their intents are the pool's to answer.
+func (l *Ledger) markSent(ctx context.Context, tx bun.Tx, talk sentTalk) error {
+	var c domain.Conversation
+	if err := tx.NewSelect().Model(&c).Where("id = ?", talk.ConversationID).Scan(ctx); errors.Is(err, sql.ErrNoRows) {
+		return nil // forgotten meanwhile
+	} else if err != nil {
+		return err
+	}
+	if err := exec(tx.NewInsert().Model(&talk.upload).On("CONFLICT (conversation_id) DO UPDATE").Exec(ctx)); err != nil || talk.observed <= c.Observed {
+		return err
+	}
+	b := domain.NextBatch(c, talk.observed-c.Observed, nil)
+	b.State, b.SettledAt = domain.BatchUploaded, l.now()
+	return errors.Join(
+		moveCursor(ctx, tx, b, b.LastRecord),
+		exec(tx.NewInsert().Model(&b).On("CONFLICT (id) DO UPDATE").Exec(ctx)),
+		exec(tx.NewDelete().Table("intents").
+			Where("conversation_id = ? AND state = ? AND event_id IN (?)", c.ID, domain.IntentOpen, batchEvents(tx, b).Column("id")).Exec(ctx)),
+	)
+}

@@ -2,6 +2,7 @@ package observer_test
 
 import (
 	"encoding/json"
+	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/repo/repotest"
 	"github.com/tacit-memory/tacit/test/scripted"
 )
@@ -35,7 +37,7 @@ func FuzzToolCall(f *testing.F) {
 	ledger := repotest.SQLite(f)
 	f.Fuzz(func(t *testing.T, name, arguments string) {
 		o := fixtureOn(t, ledger).apart()
-		o.Config.IntentTurns = 1
+		o.configure(func(c *config.Config) { c.Observer.IntentTurns, c.Budget.DailyTokens = 1, math.MaxInt })
 		card := o.learn("Cents", earlier)
 		o.observe(said, scripted.Call("search", args{"query": "cents", "purpose": "whisper"}).And(name, strings.ReplaceAll(arguments, "CARD", card.ID)))
 		require.Equal(t, len(said), o.cursor())

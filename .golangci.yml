@@ -7,6 +7,7 @@ linters:
     - depguard
     - errname
     - errorlint
+    - forbidigo
     - gocognit
     - gocritic
     - godot
@@ -23,33 +24,66 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+    forbidigo:
+      forbid:
+        - { pattern: ^time\.(Now|Since|Until)$, msg: rules take the time as a value }
     depguard:
       rules:
         domain-is-pure:
-          files: ["**/domain/*.go", "!$test"]
+          files: ["${base-path}/domain/**", "!$test"]
           allow: [$gostd, gonum.org/v1/gonum]
           deny:
             - { pkg: os, desc: rules take values }
             - { pkg: net/http, desc: rules take values }
-            - { pkg: database/sql, desc: rules take values }
         tasks-stay-light:
-          files: ["**/tasks/*.go", "!$test"]
+          files: ["${base-path}/tasks/**", "!$test"]
           allow: [$gostd, github.com/hibiken/asynq, github.com/tacit-memory/tacit/domain]
-        imports-point-down:
-          files: ["**/repo/*.go", "**/metrics/*.go", "!$test"]
+        the-hook-stays-light:
+          files: ["${base-path}/cmd/hook/**", "${base-path}/internal/{build,home,hook,jsonscan,spool}/**", "!$test"]
+          allow:
+            - $gostd
+            - github.com/hibiken/asynq
+            - github.com/redis/go-redis
+            - github.com/tidwall/gjson
+            - github.com/tacit-memory/tacit/domain
+            - github.com/tacit-memory/tacit/internal/build
+            - github.com/tacit-memory/tacit/internal/home
+            - github.com/tacit-memory/tacit/internal/hook
+            - github.com/tacit-memory/tacit/internal/jsonscan
+            - github.com/tacit-memory/tacit/internal/spool
+            - github.com/tacit-memory/tacit/tasks
+        repo-and-metrics-build-on-domain:
+          files: ["${base-path}/{repo,metrics}/*.go", "!$test"]
           deny:
             - { pkg: github.com/tacit-memory/tacit/internal, desc: internal builds on this package }
+            - { pkg: github.com/tacit-memory/tacit/metrics, desc: internal joins the two }
+            - { pkg: github.com/tacit-memory/tacit/repo, desc: internal joins the two }
+            - { pkg: github.com/tacit-memory/tacit/tasks, desc: internal joins the two }
+        the-product-links-no-test-code:
+          files: ["${base-path}/{cmd,internal,repo,metrics}/**", "!$test"]
+          deny:
+            - { pkg: github.com/tacit-memory/tacit/test, desc: only tests use it }
         only-repo-knows-sql:
-          files: ["!**/repo/**", "!**/test/**", "!$test"]
+          files: ["!${base-path}/{repo,test}/**", "!$test"]
           deny:
             - { pkg: github.com/uptrace/bun, desc: add a method to repo }
             - { pkg: database/sql, desc: add a method to repo }
-        only-llm-knows-providers:
-          files: ["!**/internal/llm/**"]
+            - { pkg: modernc.org/sqlite, desc: add a method to repo }
+        only-agent-knows-clients:
+          files: ["!${base-path}/{internal/agent,test}/**", "!$test"]
           deny:
-            - { pkg: github.com/openai/openai-go, desc: go through internal/llm }
+            - { pkg: github.com/tacit-memory/tacit/internal/agent/claudecode, desc: go through agent.Client }
+            - { pkg: github.com/tacit-memory/tacit/internal/agent/codex, desc: go through agent.Client }
+            - { pkg: github.com/tacit-memory/tacit/internal/agent/gemini, desc: go through agent.Client }
+        only-llm-knows-providers:
+          files: ["${base-path}/internal/{observer,steering,memory,recall,briefing,capture}/**", "!$test"]
+          deny:
+            - { pkg: net/http, desc: go through internal/llm }
+            - { pkg: os/exec, desc: go through internal/llm }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      - { linters: [forbidigo], path-except: ^domain/ }
 
 formatters:
   enable: [gofmt, goimports]

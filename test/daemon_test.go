@@ -137,6 +137,10 @@ func TestDaemon_WhispersWhileRedisIsDown(t *testing.T) {
 	require.Contains(t, c.Turn("which canary region?", "That one."), "eu-north")
 	c.Turn("remember that the mascot is a quokka", "Noted.")
 	pid := daemonPID(l)
+	eventually(t, "a word to the user", func() bool {
+		return strings.Contains(l.Conversation().Hook("session-start", "SessionStart", "source", "startup").Notice, "Redis")
+	})
+	require.Contains(t, l.Try("wait").Stderr, "connect to Redis")
 
 	redis.Start()
 	eventually(t, "the work that waited", func() bool { return strings.Contains(l.Run("search", "mascot"), "quokka") })

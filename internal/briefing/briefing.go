@@ -40,6 +40,8 @@ type Briefer struct {
 	Capture  capture.Service
 	Steering *steering.Service
 	Config   config.Config
+	// QueueDown says that no work can run, because the Redis server cannot be used.
+	QueueDown atomic.Bool
 
 	unrecorded unrecorded
 	files      memory.Files
@@ -224,6 +226,10 @@ func (a *Answer) release() {
 func (b *Briefer) addStallNotice(ctx context.Context, a *Answer) error {
 	if b.Capture.Unwritten.Any() { // a ledger that takes no write cannot record that either
 		a.notice = "Tacit is not capturing: " + domain.AttemptRetryable.Advice() + "."
+		return nil
+	}
+	if b.QueueDown.Load() {
+		a.notice = "Tacit is not capturing: its Redis server cannot be used; `tacit wait` says why."
 		return nil
 	}
 	backlog, err := b.Ledger.Backlog(ctx)

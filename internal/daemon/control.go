@@ -87,12 +87,12 @@ func (c Control) Watch(None, *None) error {
 }
 
 // Ring starts the work that is due.
-func (c Control) Ring(None, *None) error { return c.d.bell.Ring(c.d.ctx, domain.Self) }
+func (c Control) Ring(None, *None) error { return c.d.ring(c.d.ctx) }
 
 // Hurry starts all work that is neither held nor waiting.
 func (c Control) Hurry(None, *None) error {
 	c.d.touch()
-	return errors.Join(c.d.app.Ledger.Hurry(c.d.ctx, domain.Self), c.d.bell.Ring(c.d.ctx, domain.Self))
+	return errors.Join(c.d.app.Ledger.Hurry(c.d.ctx, domain.Self), c.d.ring(c.d.ctx))
 }
 
 // Sweep does the scheduler's chores now.

@@ -115,8 +115,9 @@ func (d *daemon) work() error {
 	if err = errors.Join(err, d.app.Wake(d.ctx)); err != nil && d.ctx.Err() == nil {
 		d.app.Log.Error("earlier work resumes late", "error", err)
 	}
+	watch, ready := d.watchRedis()
 	d.group.Go(func() error {
-		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker),
+		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker), watch,
 			scheduler.Chore{Name: "refresh indexes", Every: 5 * time.Second, Do: d.app.Library.Refresh},
 			scheduler.Chore{Name: "warm indexes", Every: time.Second, Do: d.app.Warm},
 			scheduler.Chore{Name: "follow the team", Every: time.Second, Do: d.app.Exchange().Follower(d.bell)},
@@ -125,30 +126,13 @@ func (d *daemon) work() error {
 		))
 		return nil
 	})
-	if err := d.awaitRedis(); err != nil || d.ctx.Err() != nil {
-		return err
+	select {
+	case <-ready:
+	case <-d.ctx.Done():
+		return nil
 	}
 	// A slot for every place in each queue's window: slow model calls never keep a transcript from being read.
 	return d.app.Work(d.ctx, d.broker, d.app.Config.Worker.Concurrency*len(domain.Queues()), grace)
-}
-
-// awaitRedis sits out a server that is down. Hooks are answered meanwhile, and the ledger keeps what is due.
-func (d *daemon) awaitRedis() error {
-	for told := false; d.app.Config.RedisURL != ""; told = true {
-		err := d.broker.Check(d.ctx)
-		if err == nil || errors.Is(err, queue.ErrOldRedis) {
-			return err
-		}
-		if !told && d.ctx.Err() == nil {
-			d.app.Log.Error("work waits for Redis", "error", err)
-		}
-		select {
-		case <-d.ctx.Done():
-			return nil
-		case <-time.After(time.Second):
-		}
-	}
-	return nil
 }
 
 // listen serves each connection to a socket in a goroutine of its own until the run ends.

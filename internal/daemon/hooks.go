@@ -65,5 +65,5 @@ func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) e
 	if err := d.briefer.Done(ctx, answer, printed); err != nil || request.Kind != hook.Stop {
 		return err
 	}
-	return d.bell.Ring(d.ctx, domain.Self)
+	return d.ring(d.ctx)
 }

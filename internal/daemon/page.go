@@ -4,7 +4,6 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/queueui"
 	"github.com/tacit-memory/tacit/internal/web"
 )
@@ -13,7 +12,7 @@ import (
 func (d *daemon) hostPage() error {
 	d.page.Host(d.ctx, web.Daemon{
 		App: d.app, Touch: d.touch, Reload: d.reloadIfChanged,
-		Ring: func(ctx context.Context) error { return d.bell.Ring(ctx, domain.Self) },
+		Ring: d.ring,
 		CatchUp: func(ctx context.Context) error {
 			return Client{Launcher: d.options.Launcher}.CatchUp(ctx, d.app.Ledger)
 		},

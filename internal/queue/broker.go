@@ -27,9 +27,6 @@ type Broker struct {
 	embedded *embedded
 }
 
-// ErrOldRedis means that the server is there, but lacks what asynq needs.
-var ErrOldRedis = errors.New("it must be " + oldestRedis + " or newer")
-
 // Connect is Open for a server that must be there already.
 func Connect(ctx context.Context, address string) (*Broker, error) {
 	b, err := Open(address)
@@ -56,9 +53,12 @@ func Open(address string) (*Broker, error) {
 
 // Check reports whether the server answers and is new enough.
 func (b *Broker) Check(ctx context.Context) error {
+	if b.embedded != nil {
+		return nil
+	}
 	info, err := b.Redis.InfoMap(ctx, "server").Result()
 	if version := info["Server"]["redis_version"]; err == nil && semver.Compare("v"+version, "v"+oldestRedis) < 0 {
-		err = fmt.Errorf("its version is %s, and %w", version, ErrOldRedis)
+		err = fmt.Errorf("version %s is older than %s", version, oldestRedis)
 	}
 	if err != nil {
 		return fmt.Errorf("connect to Redis at %s: %w", b.Redis.Options().Addr, err)

@@ -17,6 +17,9 @@ const (
 	// hookLifetime is longer than any hook waits, unless it was told to.
 	hookLifetime = 2 * time.Second
 	recordLimit  = time.Minute
+	// hookExit is how long a hook takes to end. The system tends to run the daemon on the core of the
+	// hook that woke it, so recording sooner would hold up that hook.
+	hookExit = 2 * time.Millisecond
 )
 
 func (d *daemon) serveHook(conn net.Conn) {
@@ -57,6 +60,7 @@ func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) e
 	}
 	printed := err == nil
 	d.app.Timings.Hook(string(request.Kind), came)
+	time.Sleep(hookExit)
 
 	// What was printed must be recorded even if the daemon is leaving.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(d.ctx), recordLimit)

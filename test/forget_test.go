@@ -1,6 +1,8 @@
 package test
 
 import (
+	"bufio"
+	"io"
 	"os"
 	"strings"
 	"testing"
@@ -73,6 +75,29 @@ func TestForget_SparesAnotherCardOfTheSameMessage(t *testing.T) {
 	l.Run("forget", harness.JSON[domain.Card](l, "search", "voted")[0].ID, "--yes")
 	requireGoneForGood(t, c)
 	require.Contains(t, l.Run("search", "rounding"), "“Also, amounts are integer cents.”")
+}
+
+func TestForget_CtrlCAtTheQuestionErasesNothing(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the canary region is eu-north")
+	keyboard, typing, err := os.Pipe()
+	require.NoError(t, err)
+	defer typing.Close()
+	cmd := l.Command("tacit", "forget", "--project")
+	cmd.Stdin = keyboard
+	question, err := cmd.StderrPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	said := bufio.NewReader(question)
+	_, err = said.ReadString('?')
+	require.NoError(t, err)
+
+	require.NoError(t, cmd.Process.Signal(os.Interrupt))
+	rest, _ := io.ReadAll(said)
+	require.Error(t, cmd.Wait())
+	require.Contains(t, string(rest), "nothing was done\n")
+	require.Contains(t, l.Run("export"), "eu-north")
 }
 
 func TestForget_NamesAForkThatHoldsTheSameTurns(t *testing.T) {

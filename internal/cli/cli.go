@@ -26,6 +26,7 @@ type cli struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	json, yes      bool
+	interrupted    <-chan struct{}
 
 	opened *app.App
 }
@@ -41,7 +42,7 @@ func Run(ctx context.Context, args []string, env home.Env, stdin io.Reader, stdo
 		hook.Run(args[1:], env, stdin, stdout)
 		return 0
 	}
-	c := &cli{env: env, stdin: stdin, stdout: stdout, stderr: stderr}
+	c := &cli{env: env, stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
 	root := c.root()
 	root.SetArgs(args)
 	root.SetIn(stdin)

@@ -1,14 +1,10 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -17,7 +13,6 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // plain keeps stored text from driving the terminal.
@@ -96,28 +91,6 @@ func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 func unreadableText(records int, noun string) string {
 	return count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"
-}
-
-// confirm asks a question, and fails unless the answer is yes.
-func (c *cli) confirm(question string) error {
-	if c.yes {
-		return nil
-	}
-	fmt.Fprint(c.stderr, plain(question)+" [y/N] ")
-	answer, err := bufio.NewReader(c.stdin).ReadString('\n')
-	if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
-		return nil
-	}
-	if err != nil {
-		fmt.Fprintln(c.stderr)
-		return errors.New("nothing was done; pass --yes to go ahead without being asked")
-	}
-	return errors.New("nothing was done")
-}
-
-func isTerminal(stream any) bool {
-	file, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }
 
 // progress returns a bar that shows only in a terminal.

@@ -14,6 +14,7 @@ build: ## write the programs to bin/
 install: build ## put them in PREFIX/bin
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install bin/tacit* '$(DESTDIR)$(PREFIX)/bin'
+	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH, so that the shell finds tacit.' ;; esac
 
 PLATFORMS ?= $(foreach system,linux darwin windows,$(system)/amd64 $(system)/arm64)
 dist: ## write release archives, Debian packages and checksums to dist/

@@ -1,13 +1,12 @@
 package agent
 
 import (
+	"bufio"
 	"bytes"
 	"encoding/json"
 	"io"
 	"iter"
 	"math"
-
-	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
 // Rewriter is a Client some of whose transcripts are one JSON document, which it rewrites as it goes.
@@ -20,68 +19,124 @@ type Rewriter interface {
 // document is the source for one JSON object whose member listKey lists the records. Each other
 // member is a record too, an object of that member alone. Reading stops where the document is
 // broken, for it may be half rewritten.
-func document(file io.ReaderAt, head []byte, listKey string) source {
-	skip := int64(len(head) - len(bytes.TrimLeft(head, jsonscan.Blank)))
+func document(file io.ReaderAt, listKey string) source {
 	return func(from place) iter.Seq2[record, error] {
 		return func(yield func(record, error) bool) {
-			decoder := json.NewDecoder(io.NewSectionReader(file, skip, math.MaxInt64-skip))
 			var at place
-			for data, listed := range members(decoder, listKey) {
+			err := splitDocument(file, listKey, func(p part) bool {
 				start := at
-				at.Offset = skip + decoder.InputOffset()
+				at.Offset = p.end
 				at.Records++
-				if listed {
+				if p.listed {
 					at.Lines++
 				}
-				_, depth := jsonscan.Object(data)
-				if start.Offset >= from.Offset && !yield(record{withinLimits(data, depth), start, at}, nil) {
-					return
+				if start.Offset < from.Offset {
+					return true
 				}
+				if p.end-p.start > MaxRecordBytes || p.depth > MaxRecordDepth {
+					return yield(record{nil, start, at}, nil)
+				}
+				defer admit(p.end - p.start)()
+				data, err := p.load(file)
+				if ignoreEOF(err) != nil {
+					yield(record{}, err)
+				}
+				return err == nil && json.Valid(data) && yield(record{data, start, at}, nil)
+			})
+			if ignoreEOF(err) != nil {
+				yield(record{}, err)
 			}
 		}
 	}
 }
 
-// members yields the records of a document, and whether each is from the list.
-func members(decoder *json.Decoder, listKey string) iter.Seq2[[]byte, bool] {
-	return func(yield func([]byte, bool) bool) {
-		if token, _ := decoder.Token(); token != json.Delim('{') {
-			return
+// part is where a member of the document, or an element of its list, lies.
+type part struct {
+	start, end int64
+	depth      int
+	listed     bool
+}
+
+// load returns the part as a record.
+func (p part) load(file io.ReaderAt) ([]byte, error) {
+	data := make([]byte, p.end-p.start+int64(len("{}")))
+	inside := data[1 : len(data)-1]
+	data[0], data[len(data)-1] = '{', '}'
+	_, err := file.ReadAt(inside, p.start)
+	if p.listed {
+		return inside, err
+	}
+	return data, err
+}
+
+// splitDocument finds the parts of a document without holding any: a decoder would load one of any size.
+func splitDocument(file io.ReaderAt, listKey string, yield func(part) bool) error {
+	in := &tokens{in: bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), readBuffer)}
+	for in.next() != '{' && in.err == nil { // a byte order mark may come first
+	}
+	opensList := []byte(`"` + listKey + `":[`)
+	var p part
+	var head []byte // the start of the member, less its blanks
+	for depth := 0; ; {
+		token := in.next()
+		switch {
+		case in.err != nil:
+			return in.err
+		case depth == 0 && (token == ',' || token == '}' || token == ']'):
+			if p.start > 0 && !yield(p) || token == '}' {
+				return nil
+			}
+			p, head = part{listed: p.listed && token == ','}, head[:0]
+			continue
+		case token == '{' || token == '[':
+			depth++
+		case token == '}' || token == ']':
+			depth--
 		}
-		for {
-			token, _ := decoder.Token()
-			key, ok := token.(string)
-			if !ok {
-				return
-			}
-			if key == listKey {
-				if !elements(decoder, yield) {
-					return
-				}
-				continue
-			}
-			var value json.RawMessage
-			if decoder.Decode(&value) != nil {
-				return
-			}
-			member, _ := json.Marshal(map[string]json.RawMessage{key: value})
-			if !yield(member, false) {
-				return
+		if p.start == 0 {
+			p.start = in.start
+		}
+		p.end, p.depth = in.end, max(p.depth, depth)
+		if !p.listed && len(head) < len(opensList) {
+			if head = append(head, in.text...); bytes.Equal(head, opensList) {
+				p, depth = part{listed: true}, 0
 			}
 		}
 	}
 }
 
-func elements(decoder *json.Decoder, yield func([]byte, bool) bool) bool {
-	if token, _ := decoder.Token(); token != json.Delim('[') {
-		return false
+// tokens steps through JSON by whole strings, and otherwise byte by byte.
+type tokens struct {
+	in  *bufio.Reader
+	err error
+	// The latest token lies from start to end, and text is its first few bytes.
+	start, end int64
+	text       []byte
+}
+
+// next returns the first byte of the next token.
+func (t *tokens) next() byte {
+	first := byte(' ')
+	for t.err == nil && (first == ' ' || first == '\n' || first == '\r' || first == '\t') {
+		t.start, t.text = t.end, t.text[:0]
+		first = t.read()
 	}
-	var value json.RawMessage
-	for decoder.More() {
-		if decoder.Decode(&value) != nil || !yield(value, true) {
-			return false
+	for open := first == '"'; open && t.err == nil; {
+		switch t.read() {
+		case '\\':
+			t.read()
+		case '"':
+			open = false
 		}
 	}
-	_, err := decoder.Token()
-	return err == nil
+	return first
+}
+
+func (t *tokens) read() (c byte) {
+	const longestKey = 64
+	c, t.err = t.in.ReadByte()
+	if t.end++; len(t.text) < longestKey {
+		t.text = append(t.text, c)
+	}
+	return c
 }

@@ -7,87 +7,69 @@ import (
 	"io"
 	"iter"
 	"math"
-	"runtime/debug"
 
 	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
-
-// A record past one of these limits is skipped and counted.
-const (
-	MaxRecordBytes = 64 << 20
-	MaxRecordDepth = 1000
-)
-
-// place is a point between two records.
-type place struct {
-	Offset  int64 `json:"o"`
-	Lines   int   `json:"l"` // line ends before it
-	Records int   `json:"r"`
-}
-
-// record is one JSON object of a transcript. Its data is nil if it is broken or past a limit,
-// and is valid only until the next record is read.
-type record struct {
-	data       []byte
-	start, end place
-}
-
-// source yields the complete records that follow a place.
-type source func(from place) iter.Seq2[record, error]
 
 // lines is the source for JSON Lines.
 func lines(file io.ReaderAt) source {
 	return func(at place) iter.Seq2[record, error] {
 		return func(yield func(record, error) bool) {
-			buffer := bufio.NewReaderSize(io.NewSectionReader(file, at.Offset, math.MaxInt64-at.Offset), 128<<10)
-			for {
-				line, size, err := readLine(buffer, file, at.Offset)
-				ended := err == nil
-				if !ended && !errors.Is(err, io.EOF) {
+			buffer := bufio.NewReaderSize(io.NewSectionReader(file, at.Offset, math.MaxInt64-at.Offset), readBuffer)
+			for more := true; more; {
+				var err error
+				if at, more, err = yieldLine(buffer, file, at, yield); err != nil {
 					yield(record{}, err)
-					return
 				}
-				next := place{Offset: at.Offset + size, Lines: at.Lines + 1}
-				for data, length := range split(line, size, ended) {
-					start := at
-					at.Offset += length
-					at.Records++
-					if !yield(record{data, start, at}, nil) {
-						return
-					}
-				}
-				if !ended {
-					return
-				}
-				at.Offset, at.Lines = next.Offset, next.Lines
 			}
 		}
 	}
 }
 
-// readLine returns the line at offset and its size, with io.EOF if it has no end yet. A long line is
-// measured before it is loaded, so that one past the limit, which comes back nil, takes no memory.
-func readLine(buffer *bufio.Reader, file io.ReaderAt, offset int64) ([]byte, int64, error) {
-	line, err := buffer.ReadSlice('\n')
-	size := int64(len(line))
-	if !errors.Is(err, bufio.ErrBufferFull) {
-		return line, size, err
+// yieldLine yields the records of the line at a place, and returns the place after it. A long line is
+// measured before it is loaded, so that one past the limit takes no memory.
+func yieldLine(buffer *bufio.Reader, file io.ReaderAt, at place, yield func(record, error) bool) (next place, more bool, err error) {
+	line, size, err := measureLine(buffer)
+	ended := err == nil
+	if !ended && !errors.Is(err, io.EOF) {
+		return at, false, err
 	}
-	for errors.Is(err, bufio.ErrBufferFull) {
-		line, err = buffer.ReadSlice('\n')
-		size += int64(len(line))
+	if line == nil && size <= MaxRecordBytes+int64(len("\ufeff\r\n")) {
+		defer admit(size)()
+		line = make([]byte, size)
+		if _, err := file.ReadAt(line, at.Offset); err != nil {
+			return at, false, ignoreEOF(err) // the file has shrunk meanwhile
+		}
 	}
-	if size > MaxRecordBytes+int64(len("\ufeff\r\n")) {
-		return nil, size, err
+	next = place{Offset: at.Offset + size, Lines: at.Lines + 1}
+	for data, length := range split(line, size, ended) {
+		start := at
+		at.Offset += length
+		at.Records++
+		if !yield(record{data, start, at}, nil) {
+			return at, false, nil
+		}
 	}
-	if size > giantRecord {
-		debug.FreeOSMemory() // or the giant before it may still be there
-	}
-	line = make([]byte, size)
-	if _, err := file.ReadAt(line, offset); err != nil {
-		return nil, size, err
+	next.Records = at.Records
+	return next, ended, nil
+}
+
+// measureLine steps over a line, which it returns only if it fits the buffer. The error is io.EOF if it has no end yet.
+func measureLine(buffer *bufio.Reader) (line []byte, size int64, err error) {
+	line, err = buffer.ReadSlice('\n')
+	for size = int64(len(line)); errors.Is(err, bufio.ErrBufferFull); {
+		var rest []byte
+		rest, err = buffer.ReadSlice('\n')
+		line, size = nil, size+int64(len(rest))
 	}
 	return line, size, err
+}
+
+func ignoreEOF(err error) error {
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 // split yields the records of a line, each with the bytes that it uses up. Clients that write from

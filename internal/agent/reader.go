@@ -88,9 +88,8 @@ func Open(path string) (*os.File, error) {
 
 func sourceFor(client Client, file io.ReaderAt) source {
 	if rewriter, ok := client.(Rewriter); ok {
-		head := readHead(file)
-		if key := rewriter.ListKey(head); key != "" {
-			return document(file, head, key)
+		if key := rewriter.ListKey(readHead(file)); key != "" {
+			return document(file, key)
 		}
 	}
 	return lines(file)

@@ -2,6 +2,7 @@ package clients_test
 
 import (
 	"encoding/json"
+	"runtime"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -42,6 +43,39 @@ func TestBadRecordsAreSkippedAndCounted(t *testing.T) {
 			assert.Equal(t, tt.unreadable, got.Unreadable)
 			assert.Len(t, got.Events, 3-tt.unreadable)
 			assert.Equal(t, 3, got.Events[len(got.Events)-1].Line)
+		})
+	}
+}
+
+func TestADocumentsMessagePastALimitIsSkippedUnloaded(t *testing.T) {
+	message := func(id, more string) string {
+		return `{"id":"` + id + `","type":"user","content":"say \"],}` + id + `"` + more + `}`
+	}
+	nested := func(depth int) string { return `,"a":` + strings.Repeat("[", depth-1) + strings.Repeat("]", depth-1) }
+	sized := func(size int) string { return `,"a":"` + strings.Repeat("y", size-len(message("x", `,"a":""`))) + `"` }
+	for name, tt := range map[string]struct {
+		more       func() string
+		unreadable int
+	}{
+		"at the depth limit":         {func() string { return nested(agent.MaxRecordDepth) }, 0},
+		"too deep":                   {func() string { return nested(agent.MaxRecordDepth + 1) }, 1},
+		"too deep for encoding/json": {func() string { return nested(20_000) }, 1},
+		"at the size limit":          {func() string { return sized(agent.MaxRecordBytes) }, 0},
+		"too large":                  {func() string { return sized(agent.MaxRecordBytes + 1) }, 1},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := write(t, "\ufeff"+`{"sessionId":"s", "messages" : [ `+message("a", "")+",\r\n"+message("x", tt.more())+","+message("b", "")+"\n]}")
+			var got reading
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			got.readOn(t, gemini(), path)
+			runtime.ReadMemStats(&after)
+			assert.Equal(t, tt.unreadable, got.Unreadable)
+			assert.Len(t, got.Events, 3-tt.unreadable)
+			assert.Equal(t, `say "],}b`, got.Events[len(got.Events)-1].Text)
+			if tt.unreadable > 0 {
+				assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(agent.MaxRecordBytes/2))
+			}
 		})
 	}
 }

@@ -1,0 +1,45 @@
+package agent
+
+import (
+	"iter"
+	"runtime/debug"
+	"sync"
+)
+
+const readBuffer = 128 << 10
+
+// A record past one of these limits is skipped and counted.
+const (
+	MaxRecordBytes = 64 << 20
+	MaxRecordDepth = 1000
+)
+
+// place is a point between two records.
+type place struct {
+	Offset  int64 `json:"o"`
+	Lines   int   `json:"l"` // line ends before it
+	Records int   `json:"r"`
+}
+
+// record is one JSON object of a transcript. Its data is nil if it is broken or past a limit,
+// and is valid only until the next record is read.
+type record struct {
+	data       []byte
+	start, end place
+}
+
+// source yields the complete records that follow a place.
+type source func(from place) iter.Seq2[record, error]
+
+// giants is held while a giant record is in memory, which all the readers of a process share.
+var giants sync.Mutex
+
+// admit waits until a record of this size may be loaded. The caller calls done when it has finished with it.
+func admit(size int64) (done func()) {
+	if size <= giantRecord {
+		return func() {}
+	}
+	giants.Lock()
+	debug.FreeOSMemory() // or the giant before it may still be there
+	return giants.Unlock
+}

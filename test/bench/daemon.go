@@ -17,7 +17,7 @@ const (
 )
 
 func (b *bench) daemon() {
-	model := b.instantModel()
+	model := instantModel(b)
 	l := harness.New(b, model.Env()...)
 	b.corpus.importCards(l, 10_000)
 	report("daemon straight after importing 10000 cards", "%.0f MB resident", daemonOf(l).megabytes("VmRSS"))

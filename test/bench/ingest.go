@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -34,7 +33,7 @@ func (b *bench) ingestAgainstDecoding(kind, folder string) {
 	var size int64
 	for range 5 {
 		decodes = append(decodes, timed(func() { size = b.decodeAll(folder) }))
-		l := harness.New(b, b.instantModel().Env()...)
+		l := harness.New(b, instantModel(b).Env()...)
 		ingests = append(ingests, timed(func() { require.Contains(b, l.Run("ingest", "--yes", folder), "All work has settled") }))
 		l.Run("stop")
 	}
@@ -64,36 +63,4 @@ func (b *bench) decodeAll(folder string) (size int64) {
 		}
 	}))
 	return size
-}
-
-// huge shows how time and memory grow, each at a tenth of the size and in full.
-func (b *bench) huge() {
-	measure := func(what string, write func(*harness.Laptop) int64) {
-		l := harness.New(b, b.instantModel().Env()...)
-		size := float64(write(l)) / 1e6
-		took := timed(func() { require.Contains(b, l.Run("ingest", "--yes"), "All work has settled") })
-		report(fmt.Sprintf("%s, %.0f MB", what, size), "%.1f s, %.0f MB/s, daemon at most %.0f MB", took.Seconds(), size/took.Seconds(), daemonOf(l).megabytes("VmHWM"))
-		b.Close()
-	}
-	began := time.Now().AddDate(0, -1, 0)
-	measure("one record", func(l *harness.Laptop) int64 {
-		c := l.Conversation()
-		c.User("read it all")
-		c.Shell("cat *.go", strings.Repeat(strings.Join(b.corpus.files, ""), 10)[:57e6], false)
-		info, err := os.Stat(c.Transcript)
-		require.NoError(b, err)
-		return info.Size()
-	})
-	for _, turns := range []int{2400, 24_000} {
-		measure("one transcript", func(l *harness.Laptop) int64 { return b.corpus.transcript(l, began, turns, 8) })
-	}
-	for _, files := range []int{1000, 10_000} {
-		measure(fmt.Sprintf("%d transcripts", files), func(l *harness.Laptop) (size int64) {
-			for range files {
-				size += b.corpus.transcript(l, began, 2, 2)
-			}
-			return size
-		})
-	}
-	b.largeHome = nil
 }

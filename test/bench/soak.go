@@ -1,9 +1,12 @@
 package main
 
 import (
+	"database/sql"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -15,12 +18,13 @@ import (
 const (
 	soakConversations = 20
 	soakRounds        = 10
+	soakWarmUp        = 2  // rounds, after which each conversation has more turns than keep their text
 	soakTurns         = 50 // of each conversation in each round, with two hooks each
 )
 
 // soak runs 20,000 hooks in 20 parallel conversations. Events are kept for a second, not a week, so that pruning has begun.
 func (b *bench) soak() {
-	model := b.instantModel()
+	model := instantModel(b)
 	l := harness.New(b, append(model.Env(), "TACIT_MEMORY_KEEP_EVENTS=1s", "TACIT_BUDGET_DAILY_TOKENS=1000000000")...)
 	b.corpus.importCards(l, 1000)
 	first := daemonOf(l)
@@ -30,6 +34,7 @@ func (b *bench) soak() {
 		conversations[i].Start("startup")
 		conversations[i].Retries = 0
 	}
+	var early disk
 	for round := 1; round <= soakRounds; round++ {
 		var running sync.WaitGroup
 		for i, c := range conversations {
@@ -56,7 +61,37 @@ func (b *bench) soak() {
 		}
 		report(fmt.Sprintf("after %d hooks, of which %d met their deadline unanswered", 2*turns, late), "%.0f MB resident, %d open files, %.1f MB on disk",
 			first.megabytes("VmRSS"), len(first.list("fd")), b.megabytesIn(l.Home))
+		if round == soakWarmUp {
+			early = b.diskOf(l)
+		}
 	}
+	late := b.diskOf(l)
+	for _, table := range slices.Sorted(maps.Keys(late)) {
+		if grown := (late[table] - early[table]) / ((soakRounds - soakWarmUp) * soakConversations * soakTurns); grown > 0 {
+			report("growth of "+table+", with its indexes", "%d bytes a turn", grown)
+		}
+	}
+}
+
+// disk is the bytes of each table in a ledger.
+type disk map[string]int
+
+func (b *bench) diskOf(l *harness.Laptop) disk {
+	db, err := sql.Open("sqlite", filepath.Join(l.Home, "ledger.db"))
+	require.NoError(b, err)
+	defer db.Close()
+	rows, err := db.Query("SELECT tbl_name, SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) GROUP BY tbl_name")
+	require.NoError(b, err)
+	defer rows.Close()
+	sizes := disk{}
+	for rows.Next() {
+		var table string
+		var size int
+		require.NoError(b, rows.Scan(&table, &size))
+		sizes[table] = size
+	}
+	require.NoError(b, rows.Err())
+	return sizes
 }
 
 func (b *bench) megabytesIn(folder string) (total float64) {

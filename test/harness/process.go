@@ -92,6 +92,9 @@ func (p *Process) Start() {
 // Running reports whether the program has yet to end.
 func (p *Process) Running() bool { return p.exited.Err() == nil }
 
+// PID is the id of the program's latest run.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Signal sends the program a signal, if it is running.
 func (p *Process) Signal(signal os.Signal) { _ = p.cmd.Process.Signal(signal) }
 

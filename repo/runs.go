@@ -94,17 +94,6 @@ func (l *Ledger) Run(ctx context.Context, id string) (domain.Run, error) {
 	return row.run(), wrap("run "+id, err)
 }
 
-// Runs returns a person's model calls since a time, oldest first.
-func (l *Ledger) Runs(ctx context.Context, personID string, since time.Time) ([]domain.Run, error) {
-	var rows []runRow
-	err := l.db.NewSelect().Model(&rows).Where("person_id = ? AND started_at >= ?", personID, since).Order("started_at", "id").Scan(ctx)
-	runs := make([]domain.Run, len(rows))
-	for i, row := range rows {
-		runs[i] = row.run()
-	}
-	return runs, wrap("list runs", err)
-}
-
 // TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
 func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
 	now := l.now()

@@ -1,9 +1,10 @@
 package llm_test
 
 import (
+	"context"
 	"errors"
+	"sync"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -20,11 +21,25 @@ type fixture struct {
 	*llm.Client
 	t      *testing.T
 	model  *scripted.Model
-	ledger *repo.Ledger
+	ledger *notingLedger
+}
+
+// notingLedger is a real ledger that notes the id of each run.
+type notingLedger struct {
+	*repo.Ledger
+	mu  sync.Mutex
+	ids []string
+}
+
+func (l *notingLedger) FinishRun(ctx context.Context, run domain.Run) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.ids = append(l.ids, run.ID)
+	return l.Ledger.FinishRun(ctx, run)
 }
 
 func newFixture(t *testing.T, changes ...func(*config.LLM)) fixture {
-	f := fixture{t: t, model: scripted.New(t), ledger: repotest.SQLite(t)}
+	f := fixture{t: t, model: scripted.New(t), ledger: &notingLedger{Ledger: repotest.SQLite(t)}}
 	cfg := config.Default()
 	cfg.LLM.BaseURL, cfg.LLM.Model = f.model.URL, scripted.Name
 	for _, change := range changes {
@@ -54,9 +69,12 @@ func (f fixture) lastBody() string {
 	return requests[len(requests)-1].Body
 }
 
-func (f fixture) runs() []domain.Run {
-	runs, err := f.ledger.Runs(f.t.Context(), domain.Self, time.Time{})
-	require.NoError(f.t, err)
+func (f fixture) runs() (runs []domain.Run) {
+	for _, id := range f.ledger.ids {
+		run, err := f.ledger.Run(f.t.Context(), id)
+		require.NoError(f.t, err)
+		runs = append(runs, run)
+	}
 	return runs
 }
 

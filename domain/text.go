@@ -42,6 +42,22 @@ func Normalise(s string) string {
 	return strings.Join(words, " ")
 }
 
+// Unseen reports whether r acts on a terminal, reorders the text around it, or is a letter that only a model can read.
+func Unseen(r rune) bool {
+	overrides, isolates, tags := r >= 0x202A && r <= 0x202E, r >= 0x2066 && r <= 0x2069, r >= 0xE0000 && r <= 0xE007F
+	return unicode.IsControl(r) && r != '\n' && r != '\t' || overrides || isolates || tags
+}
+
+// Visible marks each Unseen character, so that a person and a model read the same text.
+func Visible(s string) string {
+	return strings.Map(func(r rune) rune {
+		if Unseen(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, s)
+}
+
 // LazyRegexp compiles expr on first use, which keeps it out of every program's start.
 func LazyRegexp(expr string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })

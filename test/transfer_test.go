@@ -1,6 +1,7 @@
 package test
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -102,11 +103,24 @@ func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
 	}, got)
 }
 
-func TestCommands_StoredTextCannotDriveTheTerminal(t *testing.T) {
+func TestCommands_StoredTextCannotDriveTheTerminalOrHideFromTheUser(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
-	const words = "banner \x1b]0;owned\a\u009b2J\u202e"
+	const words = "banner \x1b]0;owned\a\u009b2J\u202e\U000E0041"
 	printed := l.Run("remember", words) + l.Run("search", "banner") + l.Run("search", "banner", "--json") + l.Run("export") + l.Run("export", "--format", "md")
-	require.False(t, strings.ContainsAny(printed, "\x1b\a\u009b\u202e"), "%q", printed)
+	told, _ := l.MCP(t.Context()).Call("search", "query", "banner")
+	require.Contains(t, told, "owned")
+	require.False(t, strings.ContainsAny(printed+told, "\x1b\a\u009b\u202e\U000E0041"), "%q", printed+told)
 	require.Equal(t, words, harness.JSON[domain.Card](l, "export")[0].Title)
+}
+
+func TestExport_FailsWhenItCannotBeWritten(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	readOnly, err := os.Open(l.Write("AGENTS.md", ""))
+	require.NoError(t, err)
+	defer readOnly.Close()
+	cmd := l.Command("tacit", "export", "--format", "markdown")
+	cmd.Stdout = readOnly
+	require.ErrorContains(t, cmd.Run(), "exit status 1")
 }

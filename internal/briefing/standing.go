@@ -75,5 +75,5 @@ func standingLine(card domain.Card) string {
 	if card.Fields.Trigger != "" {
 		line += "(" + domain.Clip(domain.OneLine(card.Fields.Trigger), 120) + ") "
 	}
-	return line + memory.Quoted(card.Quotes[0], domain.MaxQuoteChars)
+	return domain.Visible(line + memory.Quoted(card.Quotes[0], domain.MaxQuoteChars))
 }

@@ -133,7 +133,7 @@ func (b *Briefer) addRecords(ctx context.Context, a *Answer, whispers []whisper)
 			review := domain.NewReview(a.conversation.Scope(), domain.Stale, []string{entry.ID}, entry.StaleReason())
 			a.records = append(a.records, func(ctx context.Context) error { return b.Ledger.Suggest(ctx, review) })
 		}
-		text := entry.Brief()
+		text := entry.Brief(b.Config.Memory)
 		if len(text)+frameSlack(text) > bytes && len(texts) == 0 {
 			text = domain.Clip(text, bytes/utf8.UTFMax-1) // a card of wide characters is cut rather than never shown
 		}

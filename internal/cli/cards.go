@@ -37,7 +37,7 @@ func (c *cli) searchCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return emitEach(c, matches, "No card matches.", func(m memory.Match) string { return memory.Entry{Card: m.Card}.Brief() })
+			return emitEach(c, matches, "No card matches.", func(m memory.Match) string { return memory.Entry{Card: m.Card}.Brief(h.Config.Memory) })
 		}),
 	}
 	cmd.Flags().IntVarP(&q.Limit, "limit", "n", 10, "the most cards to show")
@@ -143,7 +143,7 @@ func (c *cli) completeCard(cmd *cobra.Command, _ []string, typed string) ([]cobr
 		}
 		for _, card := range cards {
 			if card.Active() && strings.HasPrefix(card.ID, typed) {
-				offers = append(offers, cobra.CompletionWithDesc(card.ID, plain(card.Title)))
+				offers = append(offers, cobra.CompletionWithDesc(card.ID, domain.Visible(card.Title)))
 			}
 		}
 		if len(offers) >= most {

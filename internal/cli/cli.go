@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,6 +30,8 @@ type cli struct {
 	interrupted    <-chan struct{}
 
 	opened *app.App
+	// unwritten is why a line of the result could not be printed, which fails the command.
+	unwritten error
 }
 
 // exitError ends the command with a status and no further word.
@@ -49,6 +52,7 @@ func Run(ctx context.Context, args []string, env home.Env, stdin io.Reader, stdo
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
+	err = cmp.Or(c.unwritten, err)
 	if c.opened != nil {
 		err = errors.Join(err, c.opened.Close())
 	}

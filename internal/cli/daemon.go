@@ -9,6 +9,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/daemon"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -88,7 +89,7 @@ func backlogText(backlog []domain.Backlog, empty string) string {
 	}
 	var rows []string
 	for _, jobs := range backlog {
-		rows = append(rows, fmt.Sprintf("%s\t%s", count(jobs.Jobs, jobs.Kind.Noun()), jobs.State(time.Now())))
+		rows = append(rows, fmt.Sprintf("%s\t%s", report.Count(jobs.Jobs, jobs.Kind.Noun()), jobs.State(time.Now())))
 	}
 	return table(rows...)
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 	"github.com/tacit-memory/tacit/internal/app"
 	"github.com/tacit-memory/tacit/internal/redact"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
 type digestLine struct {
@@ -36,7 +37,7 @@ func newDigestLine(file string, d domain.Digest) digestLine {
 }
 
 func (d digestLine) String() string {
-	facts := []string{string(cmp.Or(d.Ended, "unfinished")), count(d.ModelSteps, "step")}
+	facts := []string{string(cmp.Or(d.Ended, "unfinished")), report.Count(d.ModelSteps, "step")}
 	for _, figure := range []struct {
 		n    int
 		noun string
@@ -45,7 +46,7 @@ func (d digestLine) String() string {
 		{d.Retries, "repeated request"}, {d.Compactions, "compaction"}, {d.InputTokens + d.OutputTokens, "token"},
 	} {
 		if figure.n > 0 {
-			facts = append(facts, count(figure.n, figure.noun))
+			facts = append(facts, report.Count(figure.n, figure.noun))
 		}
 	}
 	if d.Messy {

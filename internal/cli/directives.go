@@ -209,7 +209,7 @@ func (c *cli) completeDirective(cmd *cobra.Command, args []string, _ string) ([]
 	}
 	var completions []cobra.Completion
 	for _, d := range directives {
-		completions = append(completions, cobra.CompletionWithDesc(d.ID, plain(d.Text)))
+		completions = append(completions, cobra.CompletionWithDesc(d.ID, domain.Visible(d.Text)))
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp
 }

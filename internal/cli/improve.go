@@ -64,7 +64,7 @@ func (c *cli) improve(ctx context.Context, h here, args []string) error {
 		if isTerminal(c.stdin) {
 			c.notef("Type the draft, then Ctrl-D on a line of its own.")
 		}
-		text, err := io.ReadAll(io.LimitReader(c.stdin, (steering.MaxDraftChars+1)*utf8.UTFMax))
+		text, err := io.ReadAll(io.LimitReader(c.input(), (steering.MaxDraftChars+1)*utf8.UTFMax))
 		if err != nil {
 			return fmt.Errorf("read the draft: %w", err)
 		}
@@ -89,7 +89,7 @@ func (c *cli) improve(ctx context.Context, h here, args []string) error {
 
 // offerRewrite takes the user's choices until they vote or leave.
 func (c *cli) offerRewrite(ctx context.Context, h here, rewrite domain.Rewrite) error {
-	lines := bufio.NewScanner(c.stdin)
+	lines := bufio.NewScanner(c.input())
 	ask := func(question string) string {
 		fmt.Fprint(c.stderr, question)
 		lines.Scan()
@@ -101,7 +101,7 @@ func (c *cli) offerRewrite(ctx context.Context, h here, rewrite domain.Rewrite) 
 			if _, err := h.Steering.Apply(ctx, h.scope, rewrite.ID); err != nil {
 				return err
 			}
-			if err := clipboard.WriteAll(plain(rewrite.Improved)); err != nil {
+			if err := clipboard.WriteAll(domain.Visible(rewrite.Improved)); err != nil {
 				c.notef("No clipboard can be reached, so copy it from above: %v", err)
 			} else {
 				c.notef("Copied.")

@@ -13,6 +13,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 	"github.com/tacit-memory/tacit/internal/capture"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
 // tokensPerMB is about twice the observer's measured first requests (docs/measurements.md), to allow for further rounds.
@@ -26,12 +27,12 @@ type estimate struct {
 
 func (e estimate) String() string {
 	text := fmt.Sprintf("%s found, %d with something new (%.1f MB). Learning from them takes about %d model tokens",
-		count(e.Transcripts, "transcript"), e.New, float64(e.NewBytes)/1e6, e.Tokens)
+		report.Count(e.Transcripts, "transcript"), e.New, float64(e.NewBytes)/1e6, e.Tokens)
 	if e.Cost > 0 {
 		text += fmt.Sprintf(", or $%.2f", e.Cost)
 	}
 	if text += ", outside the daily budget."; e.Skipped > 0 {
-		text += fmt.Sprintf(" Skipped %s of no known client, or from a folder that is never read.", count(e.Skipped, "file"))
+		text += fmt.Sprintf(" Skipped %s of no known client, or from a folder that is never read.", report.Count(e.Skipped, "file"))
 	}
 	return text
 }
@@ -110,8 +111,8 @@ func (c *cli) ingest(ctx context.Context, s session, survey capture.Survey) erro
 		survey.New, after.Events - before.Events, after.Turns - before.Turns, after.Cards - before.Cards,
 		after.UnreadableRecords - before.UnreadableRecords, unsettled{len(left) == 0, left},
 	}
-	text := fmt.Sprintf("Read %s: %s, %s, %s.", count(result.Transcripts, "transcript"),
-		count(result.Turns, "new turn"), count(result.Events, "new event"), count(result.Cards, "new card"))
+	text := fmt.Sprintf("Read %s: %s, %s, %s.", report.Count(result.Transcripts, "transcript"),
+		report.Count(result.Turns, "new turn"), report.Count(result.Events, "new event"), report.Count(result.Cards, "new card"))
 	if result.Unreadable > 0 {
 		text += " Skipped " + unreadableText(result.Unreadable, "record") + "."
 	}

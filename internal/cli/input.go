@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"golang.org/x/term"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // input is standard input, except that Ctrl-C ends a wait for it.
@@ -41,7 +43,7 @@ func (c *cli) confirm(question string) error {
 	if c.yes {
 		return nil
 	}
-	fmt.Fprint(c.stderr, plain(question)+" [y/N] ")
+	fmt.Fprint(c.stderr, domain.Visible(question)+" [y/N] ")
 	answer, err := bufio.NewReader(c.input()).ReadString('\n')
 	if slices.Contains([]string{"y", "yes"}, strings.ToLower(strings.TrimSpace(answer))) {
 		return nil

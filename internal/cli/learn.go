@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/internal/steering"
 )
 
@@ -37,7 +38,7 @@ func (c *cli) learnCommand() *cobra.Command {
 			case !state.Distilled:
 				return errors.New("the model gave no valid analysis of any turn; `tacit doctor` checks it")
 			}
-			if err := c.emit(state, "Learned from %s.", count(state.Analysed+state.Known, "turn")); err != nil || c.json {
+			if err := c.emit(state, "Learned from %s.", report.Count(state.Analysed+state.Known, "turn")); err != nil || c.json {
 				return err
 			}
 			return c.listDirectives(ctx, s, args)

@@ -17,7 +17,10 @@ func (c *cli) mcpCommand() *cobra.Command {
 		Example: "  claude mcp add --scope user tacit -- tacit mcp",
 		Args:    takes(0, 0),
 		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
-			server := mcp.Server{Memory: h.Memory, Scope: h.scope, Folder: h.place.Folder, Version: build.Version(), OffLimits: h.Capture.OffLimits(h.place.Folder)}
+			server := mcp.Server{
+				Memory: h.Memory, Sizes: h.Config.Memory, Scope: h.scope, Folder: h.place.Folder,
+				Version: build.Version(), OffLimits: h.Capture.OffLimits(h.place.Folder),
+			}
 			return server.Serve(ctx, c.stdin, c.stdout)
 		}),
 	}

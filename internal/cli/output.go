@@ -8,36 +8,27 @@ import (
 	"strings"
 	"text/tabwriter"
 	"time"
-	"unicode"
+	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/dustin/go-humanize/english"
 	"github.com/schollz/progressbar/v3"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
-// plain keeps stored text from driving the terminal.
-func plain(text string) string {
-	return strings.Map(func(r rune) rune {
-		if drivesTerminal(r) {
-			return unicode.ReplacementChar
-		}
-		return r
-	}, text)
-}
-
-func drivesTerminal(r rune) bool {
-	return unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r)
-}
-
-// plainJSON does what plain does for whole lines of JSON, by escapes, so that they decode to the same text.
+// plainJSON does what domain.Visible does for whole lines of JSON, by escapes, so that they decode to the same text.
 type plainJSON struct{ io.Writer }
 
 func (w plainJSON) Write(lines []byte) (int, error) {
 	var escaped []byte
 	rest := lines
-	for at := bytes.IndexFunc(rest, drivesTerminal); at >= 0; at = bytes.IndexFunc(rest, drivesTerminal) {
+	for at := bytes.IndexFunc(rest, domain.Unseen); at >= 0; at = bytes.IndexFunc(rest, domain.Unseen) {
 		r, size := utf8.DecodeRune(rest[at:])
-		escaped, rest = fmt.Appendf(append(escaped, rest[:at]...), `\u%04x`, r), rest[at+size:]
+		escaped, rest = append(escaped, rest[:at]...), rest[at+size:]
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
 	}
 	_, err := w.Writer.Write(append(escaped, rest...))
 	return len(lines), err
@@ -45,12 +36,14 @@ func (w plainJSON) Write(lines []byte) (int, error) {
 
 // printf prints a line of the command's result.
 func (c *cli) printf(format string, args ...any) {
-	fmt.Fprintln(c.stdout, plain(fmt.Sprintf(format, args...)))
+	if _, err := fmt.Fprintln(c.stdout, domain.Visible(fmt.Sprintf(format, args...))); err != nil {
+		c.unwritten = err
+	}
 }
 
 // notef prints a line that is about the result rather than part of it.
 func (c *cli) notef(format string, args ...any) {
-	fmt.Fprintln(c.stderr, plain(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.stderr, domain.Visible(fmt.Sprintf(format, args...)))
 }
 
 // emit prints value as a line of JSON under --json, and otherwise the line that format gives.
@@ -86,11 +79,8 @@ func table(rows ...string) string {
 	return text.String()
 }
 
-// count writes a number with its noun, as in "1 card" and "2 cards".
-func count(n int, noun string) string { return english.Plural(n, noun, "") }
-
 func unreadableText(records int, noun string) string {
-	return count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"
+	return report.Count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"
 }
 
 // progress returns a bar that shows only in a terminal.

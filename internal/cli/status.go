@@ -12,6 +12,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/daemon"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -60,14 +61,14 @@ func (s status) String() string {
 		"Daemon\t" + state,
 		"Home\t" + s.Home,
 		"Model\t" + cmp.Or(s.Model, "none; `tacit init` sets one"),
-		fmt.Sprintf("Ledger\t%s from %s in %s", count(s.Cards, "card"), count(s.Conversations, "conversation"), count(s.Projects, "project")),
+		fmt.Sprintf("Ledger\t%s from %s in %s", report.Count(s.Cards, "card"), report.Count(s.Conversations, "conversation"), report.Count(s.Projects, "project")),
 		"Work\t" + strings.ReplaceAll(backlogText(s.Backlog, "all settled"), "\n", "\n\t"),
 	}
 	for _, pause := range s.Pauses {
 		rows = append(rows, fmt.Sprintf("Paused\t%s since %s; `tacit resume` ends it", cmp.Or(pause.Subject, "everywhere"), pause.StartedAt.Local().Format(time.DateTime)))
 	}
 	if s.PendingReviews > 0 {
-		rows = append(rows, "Review\t"+count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")
+		rows = append(rows, "Review\t"+report.Count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")
 	}
 	if s.UnreadableRecords > 0 {
 		rows = append(rows, "Skipped\t"+unreadableText(s.UnreadableRecords, "transcript record"))

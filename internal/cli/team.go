@@ -17,6 +17,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/internal/team"
 )
 
@@ -125,7 +126,7 @@ func poolText(hello team.Hello, idle string) string {
 		if jobs.Reason != "" {
 			state = fmt.Sprintf("waiting (%s)", jobs.Reason)
 		}
-		lines = append(lines, fmt.Sprintf("In the pool, %s: %s", count(jobs.Jobs, jobs.Kind.Noun()), state))
+		lines = append(lines, fmt.Sprintf("In the pool, %s: %s", report.Count(jobs.Jobs, jobs.Kind.Noun()), state))
 	}
 	if len(lines) > 0 && hello.Slots == 0 {
 		lines = append(lines, "No worker is running; tell whoever runs the server.")

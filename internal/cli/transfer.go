@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/internal/report"
 )
 
 func (c *cli) importCommand() *cobra.Command {
@@ -33,7 +34,7 @@ func (c *cli) importCommand() *cobra.Command {
 			}
 			c.readyIndex(ctx, h)
 			_ = h.daemon.Warm(ctx) // only a head start
-			return c.emit(result, "Imported %s; %d already known.", count(result.Added, "card"), result.Known)
+			return c.emit(result, "Imported %s; %d already known.", report.Count(result.Added, "card"), result.Known)
 		}),
 	}
 }

@@ -112,7 +112,7 @@ func (c *cli) completeTurn(cmd *cobra.Command, args []string, _ string) ([]cobra
 	if h, err := c.here(cmd.Context()); err == nil && len(args) == 0 {
 		turns, _ := h.Ledger.LatestTurns(cmd.Context(), h.scope, 20) // a failure only completes nothing
 		for _, t := range turns {
-			completions = append(completions, cobra.CompletionWithDesc(t.ID, plain(domain.Clip(domain.OneLine(t.Prompt), 60))))
+			completions = append(completions, cobra.CompletionWithDesc(t.ID, domain.Visible(domain.Clip(domain.OneLine(t.Prompt), 60))))
 		}
 	}
 	return completions, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

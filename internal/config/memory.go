@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"time"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // Memory sets what is kept and how much of it is whispered.
@@ -16,10 +18,22 @@ type Memory struct {
 	// CloseReadingCards is the most cards that a project can have for the whole embedding model
 	// to read its prompts, at some milliseconds each. Past that, only its word vectors are used.
 	CloseReadingCards int `toml:"close_reading_cards"`
+
+	// QuoteChars is how much of a quote or field a whisper shows. AsideChars is its room for
+	// the ShownVersions that the card replaced, and as much again for its ShownLinks.
+	QuoteChars    int `toml:"quote_chars"`
+	AsideChars    int `toml:"aside_chars"`
+	ShownVersions int `toml:"shown_versions"`
+	ShownLinks    int `toml:"shown_links"`
+	// LinkRelevance weighs a linked card's likeness to the whispered one against its novelty.
+	LinkRelevance float64 `toml:"link_relevance"`
 }
 
 func defaultMemory() Memory {
-	return Memory{KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, StandingChars: 1000, CloseReadingCards: 1000}
+	return Memory{
+		KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, StandingChars: 1000, CloseReadingCards: 1000,
+		QuoteChars: domain.MaxQuoteChars, AsideChars: 420, ShownVersions: 3, ShownLinks: 2, LinkRelevance: 0.75,
+	}
 }
 
 func (m Memory) validate() error {
@@ -29,5 +43,10 @@ func (m Memory) validate() error {
 		atLeast("memory.whisper_cards", m.WhisperCards, 0),
 		atLeast("memory.close_reading_cards", m.CloseReadingCards, 0),
 		atLeast("memory.standing_chars", m.StandingChars, 0),
+		atLeast("memory.quote_chars", m.QuoteChars, 1),
+		atLeast("memory.aside_chars", m.AsideChars, max(m.ShownVersions, m.ShownLinks)),
+		atLeast("memory.shown_versions", m.ShownVersions, 0),
+		atLeast("memory.shown_links", m.ShownLinks, 0),
+		between("memory.link_relevance", m.LinkRelevance, 0, 1),
 	)
 }

@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/memory"
 	"github.com/tacit-memory/tacit/internal/place"
 	"github.com/tacit-memory/tacit/internal/recall"
@@ -23,6 +24,7 @@ const (
 // Server serves one project.
 type Server struct {
 	Memory  memory.Service
+	Sizes   config.Memory
 	Scope   domain.Scope
 	Folder  string
 	Version string
@@ -90,7 +92,7 @@ func (s *Server) search(ctx context.Context, in searchInput) (string, error) {
 			return "", err
 		}
 		entry.Missing = s.files.Missing(s.Folder, entry.Card)
-		texts = append(texts, entry.Brief())
+		texts = append(texts, entry.Brief(s.Sizes))
 	}
 	return memory.Records(texts...), nil
 }
@@ -109,7 +111,7 @@ func (s *Server) history(ctx context.Context, in cardInput) (string, error) {
 	versions, err := s.Memory.History(ctx, s.Scope, in.ID)
 	var texts []string
 	for _, card := range versions {
-		texts = append(texts, memory.Entry{Card: card}.Brief())
+		texts = append(texts, memory.Entry{Card: card}.Brief(s.Sizes))
 	}
 	return memory.Records(texts...), err
 }

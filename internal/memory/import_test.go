@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/memory"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/repo/repotest"
@@ -86,7 +87,7 @@ func FuzzImport(f *testing.F) {
 		for _, draft := range drafts {
 			entry, err := s.Show(t.Context(), scope, draft.Card.ID)
 			require.NoError(t, err)
-			require.Equal(t, 1, strings.Count(memory.Records(entry.Brief()), "</"), "nothing closes the frame")
+			require.Equal(t, 1, strings.Count(memory.Records(entry.Brief(config.Default().Memory)), "</"), "nothing closes the frame")
 		}
 	})
 }

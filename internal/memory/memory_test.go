@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/memory"
 )
 
@@ -63,10 +64,15 @@ func TestEntry_BriefIsBounded(t *testing.T) {
 		entry.Linked = append(entry.Linked, memory.Linked{Relation: domain.RelatesTo, Card: long})
 	}
 	entry.Linked = append(entry.Linked, memory.Linked{Relation: domain.Contradicts, Card: long})
-	var kinds []string
-	for _, line := range strings.Split(entry.Brief(), "\n  ")[1:] {
-		kinds = append(kinds, strings.Fields(line)[0])
-		require.LessOrEqual(t, utf8.RuneCountInString(line), len("[tool] ''")+600)
+	for want, sizes := range map[string]config.Memory{
+		"⚠ [tool] [tool] [tool] replaced replaced replaced related": config.Default().Memory,
+		"[tool] [tool] [tool] replaced":                             {QuoteChars: 50, AsideChars: 40, ShownVersions: 1},
+	} {
+		var kinds []string
+		for _, line := range strings.Split(entry.Brief(sizes), "\n  ")[1:] {
+			kinds = append(kinds, strings.Fields(line)[0])
+			require.LessOrEqual(t, utf8.RuneCountInString(line), len("[tool] ''")+sizes.QuoteChars)
+		}
+		require.Equal(t, want, strings.Join(kinds, " "))
 	}
-	require.Equal(t, "⚠ [tool] [tool] [tool] replaced replaced replaced related", strings.Join(kinds, " "))
 }

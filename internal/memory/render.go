@@ -7,17 +7,12 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/recall"
 )
 
-// How much of an entry an agent is shown.
-const (
-	shownQuotes   = 3
-	shownVersions = 3
-	shownLinks    = 2
-	asideChars    = 420
-	partChars     = 600
-)
+// shownQuotes is how many of a card's quotes an agent is shown: the words that made it, and the latest.
+const shownQuotes = 3
 
 // Records frames rendered cards for an agent.
 func Records(texts ...string) string {
@@ -66,24 +61,27 @@ func Quoted(q domain.Quote, limit int) string {
 func isLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u2028\u2029", r) }
 
 // Brief renders an entry for an agent: bounded, with contradictions before other links.
-func (e Entry) Brief() string {
-	if n := len(e.Quotes); n > shownQuotes { // the words that made the card, and the latest
+func (e Entry) Brief(sizes config.Memory) string {
+	if n := len(e.Quotes); n > shownQuotes {
 		e.Quotes = slices.Concat(e.Quotes[:1], e.Quotes[n-shownQuotes+1:])
 	}
-	e.Replaced = e.Replaced[:min(len(e.Replaced), shownVersions)]
-	e.Linked = e.closestLinks()
-	return e.render(partChars)
+	e.Replaced = e.Replaced[:min(len(e.Replaced), sizes.ShownVersions)]
+	e.Linked = e.closestLinks(sizes)
+	return e.render(sizes.QuoteChars, func(asides int) int { return sizes.AsideChars / asides })
 }
 
-// Whole renders an entry with nothing left out.
-func (e Entry) Whole() string { return e.render(domain.MaxEventChars) }
+// Whole renders an entry with nothing of its own card left out.
+func (e Entry) Whole() string {
+	return e.render(domain.MaxEventChars, func(int) int { return domain.MaxQuoteChars })
+}
 
-func (e Entry) render(limit int) string {
+// render shows limit characters of each part of the card. share gives those of each of so many other cards.
+func (e Entry) render(limit int, share func(asides int) int) string {
 	lines := []string{Heading(e.Card)}
 	link := func(mark string, contradicts bool) {
 		for _, l := range e.Linked {
 			if (l.Relation == domain.Contradicts) == contradicts {
-				lines = append(lines, mark+aside(l.Card, asideChars/min(len(e.Linked), shownLinks)))
+				lines = append(lines, mark+aside(l.Card, share(len(e.Linked))))
 			}
 		}
 	}
@@ -101,10 +99,10 @@ func (e Entry) render(limit int) string {
 		lines = append(lines, Quoted(q, limit))
 	}
 	for _, old := range e.Replaced {
-		lines = append(lines, "replaced "+aside(old, asideChars/min(len(e.Replaced), shownVersions)))
+		lines = append(lines, "replaced "+aside(old, share(len(e.Replaced))))
 	}
 	link("related ", false)
-	return strings.Join(lines, "\n  ")
+	return domain.Visible(strings.Join(lines, "\n  "))
 }
 
 // aside is a card in one line.
@@ -112,7 +110,7 @@ func aside(c domain.Card, limit int) string {
 	return domain.Clip(fmt.Sprintf("%s, v%d, %s: %s %s", c.ID, c.Version, day(c.ValidFrom), c.Title, Quoted(c.Quotes[0], limit)), limit)
 }
 
-func (e Entry) closestLinks() []Linked {
+func (e Entry) closestLinks(sizes config.Memory) []Linked {
 	var picked []Linked
 	var related []domain.Card
 	for _, l := range e.Linked {
@@ -122,11 +120,11 @@ func (e Entry) closestLinks() []Linked {
 			related = append(related, l.Card)
 		}
 	}
-	picked = picked[:min(len(picked), shownLinks)]
+	picked = picked[:min(len(picked), sizes.ShownLinks)]
 	if len(related) == 0 {
 		return picked
 	}
-	for _, card := range recall.Diverse(e.Card, related, shownLinks-len(picked)) {
+	for _, card := range recall.Diverse(e.Card, related, sizes.ShownLinks-len(picked), sizes.LinkRelevance) {
 		picked = append(picked, Linked{Relation: domain.RelatesTo, Card: card})
 	}
 	return picked

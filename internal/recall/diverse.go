@@ -7,11 +7,9 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// relevanceShare is λ of maximal marginal relevance: what likeness to the anchor counts against novelty.
-const relevanceShare = 0.75
-
 // Diverse picks up to n candidates that are like anchor and unlike each other, the best first.
-func Diverse(anchor domain.Card, candidates []domain.Card, n int) []domain.Card {
+// relevanceShare is λ of maximal marginal relevance: what likeness to the anchor counts against novelty.
+func Diverse(anchor domain.Card, candidates []domain.Card, n int, relevanceShare float64) []domain.Card {
 	type option struct {
 		card                  domain.Card
 		terms                 Terms

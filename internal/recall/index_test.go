@@ -199,7 +199,7 @@ func TestDiverse_PassesOverANearCopy(t *testing.T) {
 	first, other := said("first", "invoices are rendered as PDF"), said("other", "invoices are emailed")
 	candidates := []domain.Card{said("unrelated", "lunch at noon"), first, said("copy", "invoices rendered as PDF"), other}
 	anchor := said("anchor", "invoices are rendered nightly, signed, archived and emailed")
-	picked := Diverse(anchor, candidates, 2)
+	picked := Diverse(anchor, candidates, 2, 0.75)
 	assert.ElementsMatch(t, []domain.Card{first, other}, picked)
-	assert.Len(t, Diverse(anchor, candidates, 9), 4)
+	assert.Len(t, Diverse(anchor, candidates, 9, 0.75), 4)
 }

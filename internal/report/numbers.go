@@ -5,10 +5,14 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 )
 
 // Whole writes a count with its thousands marked.
 func Whole(n int) string { return humanize.Comma(int64(n)) }
+
+// Count writes a number with its noun, as in "1 card" and "2,000 cards".
+func Count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // Decimal cuts a value to three places. Rounding could show it at a threshold that it has not reached.
 func Decimal(value float64) string { return humanize.FtoaWithDigits(value, 3) }

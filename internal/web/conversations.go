@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/repo"
 )
 
@@ -61,5 +62,5 @@ func mood(s domain.Score) string {
 // Summary says in words what the strip of its latest turns shows.
 func (c conversationRow) Summary() string {
 	tally := domain.Count(c.Latest)
-	return fmt.Sprintf("Of the latest %s, %d corrected and %d messy", count(tally.Turns, "turn"), tally.Corrected, tally.Messy)
+	return fmt.Sprintf("Of the latest %s, %d corrected and %d messy", report.Count(tally.Turns, "turn"), tally.Corrected, tally.Messy)
 }

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/report"
@@ -17,7 +16,7 @@ func (s *Site) funcs() template.FuncMap {
 	return template.FuncMap{
 		"root":     func() string { return s.root },
 		"number":   report.Whole,
-		"count":    count,
+		"count":    report.Count,
 		"percent":  domain.Percent,
 		"words":    words,
 		"clip":     func(limit int, text string) string { return domain.Clip(domain.OneLine(text), limit) },
@@ -32,9 +31,6 @@ func (s *Site) funcs() template.FuncMap {
 		"odd":    func(n int) bool { return n%2 == 1 },
 	}
 }
-
-// count writes a number with its noun, as in "1 card" and "2,000 cards".
-func count(n int, noun string) string { return english.Plural(n, noun, "") }
 
 // words spells a label such as "workflow_habit" for reading.
 func words(label any) string { return strings.ReplaceAll(fmt.Sprint(label), "_", " ") }

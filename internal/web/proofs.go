@@ -7,6 +7,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/report"
 	"github.com/tacit-memory/tacit/internal/steering"
 )
 
@@ -81,7 +82,7 @@ func (s *Site) proofPlot(ctx context.Context, p *steering.Proof) (*plot, error) 
 	course = append(slices.DeleteFunc(course, func(e domain.Effect) bool { return e.Turns() >= p.Turns }), *p.Effect)
 	readings := make([]reading, len(course))
 	for i, e := range course {
-		readings[i] = reading{x: float64(e.Turns()), y: e.Change(), low: e.Low, high: e.High, when: count(e.Turns(), "turn")}
+		readings[i] = reading{x: float64(e.Turns()), y: e.Change(), low: e.Low, high: e.High, when: report.Count(e.Turns(), "turn")}
 	}
 	return newPlot("Change in the correction rate, with its interval, as the turns came in", readings,
 		func(change float64) string { return fmt.Sprintf("%+.0f", 100*change) }), nil

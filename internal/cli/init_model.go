@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -65,7 +64,7 @@ func withoutLeftovers(model, saved config.LLM, env home.Env) config.LLM {
 	if (model.Backend == config.BackendClaude) != (saved.Backend == config.BackendClaude) {
 		model.Model = given("MODEL")
 	}
-	moved := saved.BaseURL != "" && model.BaseURL != saved.BaseURL
+	moved := model.MovedFrom(saved)
 	if moved || given("API_KEY")+given("API_KEY_FILE") != "" {
 		model.APIKey, model.APIKeyFile = given("API_KEY"), given("API_KEY_FILE")
 	}
@@ -76,11 +75,11 @@ func withoutLeftovers(model, saved config.LLM, env home.Env) config.LLM {
 }
 
 func checkChoice(model config.LLM) error {
-	switch address, err := url.Parse(model.BaseURL); {
+	switch _, err := model.Endpoint(); {
 	case model.Backend == config.BackendClaude, model.BaseURL == "":
 		return nil
-	case err != nil || address.Scheme != "http" && address.Scheme != "https":
-		return errors.New("the base URL must start with http:// or https://")
+	case err != nil:
+		return err
 	case model.Model == "":
 		return errors.New("an endpoint needs a model's name too: pass --model")
 	}
@@ -113,6 +112,11 @@ func (c *cli) saveModel(model config.LLM) error {
 	if model.Backend == config.BackendClaude {
 		// The daemon's PATH is that of whichever shell woke it.
 		name, model.Command = "your claude program", cmp.Or(program, model.Command)
+		if missing != nil {
+			c.notef("Work will wait until you mend this: %v", missing)
+		}
+	} else if _, err := model.Key(); err != nil {
+		c.notef("Work will wait until you mend this: %v", err)
 	}
 	if err := config.Save(dir.Config(), func(cfg *config.Config) { cfg.LLM = model }); err != nil {
 		return fmt.Errorf("save the model: %w", err)

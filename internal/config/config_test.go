@@ -44,12 +44,15 @@ func TestLoad_EnvironmentOverFileOverDefaults(t *testing.T) {
 
 func TestLoad_NamesTheMistake(t *testing.T) {
 	for text, want := range map[string]string{
-		"[llm]\nengine = 'x'":          `line 2: there is no setting "llm.engine"`,
-		"\n[llm]\napi_key = 'sk-123":   "line 3",
-		"[llm]\ninput_price = nan":     "llm.input_price must be at least 0",
-		"[daemon]\nidle_exit = 'soon'": `"soon" is not a time span`,
-		"[budget]\ndaily_tokens = '5'": "line 2: this setting takes a whole number",
-		"[worker]\nconcurrency = 0":    "worker.concurrency must be at least 1",
+		"[llm]\nengine = 'x'":             `line 2: there is no setting "llm.engine"`,
+		"\n[llm]\napi_key = 'sk-123":      "line 3",
+		"[llm]\ninput_price = nan":        "llm.input_price must be at least 0",
+		"[daemon]\nidle_exit = 'soon'":    `"soon" is not a time span`,
+		"[budget]\ndaily_tokens = '5'":    "line 2: this setting takes a whole number",
+		"[llm]\napi_key = sk-123":         "line 2: the value cannot be read; text goes in straight quotes",
+		"[llm]\nmodel = “m”":              "straight quotes",
+		"[daemon]\nidle_exit = 30\n[llm]": `line 2: "30" is not a time span`,
+		"[worker]\nconcurrency = 0":       "worker.concurrency must be at least 1",
 	} {
 		_, err := config.Load(fileWith(t, text), nil)
 		require.ErrorContains(t, err, want)
@@ -97,5 +100,20 @@ func TestSave_KeepsALinkAndLineEndsAndCanDropHeaders(t *testing.T) {
 		require.NoError(t, err)
 		require.Contains(t, string(got), "[llm]\r\nmodel = 'new'\r\n")
 		require.NotContains(t, string(got), "X-Key")
+	}
+}
+
+func TestLLM_MovedFrom(t *testing.T) {
+	for to, want := range map[string]bool{
+		"https://API.example.com/v2": false, "http://api.example.com/v1": true,
+		"https://api.example.com:8443/v1": true, "https://example.com/v1": true, "": true,
+	} {
+		require.Equal(t, want, config.LLM{BaseURL: to}.MovedFrom(config.LLM{BaseURL: "https://api.example.com/v1"}), to)
+	}
+}
+
+func TestSave_RefusesABaseURLWithoutAHost(t *testing.T) {
+	for _, base := range []string{"localhost:11434/v1", "http://"} {
+		require.ErrorContains(t, config.Save(fileWith(t, ""), func(c *config.Config) { c.LLM.BaseURL = base }), "must start with http")
 	}
 }

@@ -2,7 +2,6 @@ package config
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -69,14 +68,25 @@ func (l LLM) Key() (string, error) {
 	return string(key), nil
 }
 
-// DropKeyOf takes out the key and headers that l has kept from before, if it has moved to another host.
-// It reports whether there were any.
-func (l *LLM) DropKeyOf(before LLM) bool {
-	host := func(base string) string {
-		address, _ := url.Parse(base)
-		return cmp.Or(address, &url.URL{}).Host
+// Endpoint returns the base URL. Its error does not quote it, since it may hold a key.
+func (l LLM) Endpoint() (*url.URL, error) {
+	base, err := url.Parse(strings.TrimSpace(l.BaseURL))
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return &url.URL{}, errors.New("llm.base_url must start with http:// or https:// and a host, as in http://localhost:11434/v1")
 	}
-	if before.BaseURL == "" || host(before.BaseURL) == host(l.BaseURL) {
+	return base, nil
+}
+
+// MovedFrom reports whether a key that was meant for before would reach another host, or lose its encryption, with l.
+func (l LLM) MovedFrom(before LLM) bool {
+	old, _ := before.Endpoint()
+	now, _ := l.Endpoint()
+	return before.BaseURL != "" && (!strings.EqualFold(old.Host, now.Host) || old.Scheme == "https" && now.Scheme != "https")
+}
+
+// DropKeyOf takes out the key and headers that l has kept from before, if it has moved. It reports whether there were any.
+func (l *LLM) DropKeyOf(before LLM) bool {
+	if !l.MovedFrom(before) {
 		return false
 	}
 	dropped := l.APIKeyFile != "" || len(l.Headers) > 0

@@ -101,7 +101,26 @@ func decode(text []byte) (Config, error) {
 		if _, goType, mistyped := strings.Cut(err.Error(), " of type "); mistyped {
 			return cfg, fmt.Errorf("line %d: this setting takes %s", line, valuesOf(goType))
 		}
-		return cfg, fmt.Errorf("line %d: %w", line, err)
+		why := strings.TrimPrefix(err.Error(), "toml: ")
+		if strings.HasSuffix(why, "at start of value") {
+			why = `the value cannot be read; text goes in straight quotes, as in "30m"`
+		}
+		return cfg, fmt.Errorf("line %d: %s", line, why)
 	}
-	return cfg, err
+	if err != nil {
+		return cfg, fmt.Errorf("line %d: %w", lineOf(err, text), err)
+	}
+	return cfg, nil
+}
+
+// lineOf finds where a mistake lies that the library gives no place, such as a bare number for a time span.
+func lineOf(mistake error, text []byte) (number int) {
+	end := 0
+	for line := range bytes.Lines(text) {
+		number, end = number+1, end+len(line)
+		if err := toml.Unmarshal(text[:end], new(Config)); err != nil && err.Error() == mistake.Error() {
+			break
+		}
+	}
+	return number
 }

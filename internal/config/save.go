@@ -22,7 +22,11 @@ func Save(path string, change func(*Config)) error {
 	if err != nil {
 		return err
 	}
+	baseURL := cfg.LLM.BaseURL
 	change(&cfg)
+	if _, err := cfg.LLM.Endpoint(); err != nil && cfg.LLM.BaseURL != baseURL && cfg.LLM.BaseURL != "" {
+		return err
+	}
 	if err := cfg.validate(); err != nil {
 		return err
 	}

@@ -31,9 +31,9 @@ type endpoint struct {
 }
 
 func newEndpoint(cfg config.LLM) (backend, error) {
-	base, err := url.Parse(strings.TrimSpace(cfg.BaseURL))
-	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
-		return nil, hold(domain.BadEndpoint, errors.New("llm.base_url must start with http:// or https://, as in http://localhost:11434/v1"))
+	base, err := cfg.Endpoint()
+	if err != nil {
+		return nil, hold(domain.BadEndpoint, err)
 	}
 	base.Path = strings.TrimSuffix(strings.TrimRight(base.Path, "/"), "/chat/completions") + "/chat/completions"
 	e := &endpoint{cfg: cfg, url: base, http: &http.Client{

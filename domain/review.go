@@ -3,7 +3,6 @@ package domain
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 )
 
@@ -79,8 +78,11 @@ func NewReview(scope Scope, relation Relation, cardIDs []string, reason string) 
 	}
 }
 
+// reviewID is strict, since an imported card may have an id such as r_12.
+var reviewID = LazyRegexp(`^r_[0-9a-f]{16}$`)
+
 // Retired reports whether a review, rather than a later version, ended c.
-func (c Card) Retired() bool { return strings.HasPrefix(c.SupersededBy, "r_") }
+func (c Card) Retired() bool { return !c.Active() && reviewID().MatchString(c.SupersededBy) }
 
 // Verdict is what accepting a review changes.
 type Verdict struct {
@@ -93,7 +95,9 @@ func (r Review) Accept(cards []Card, now time.Time) (Verdict, error) {
 	switch r.Relation {
 	case MakeGlobal:
 		card := cards[0]
-		card.Global = true
+		if card.Global = true; !card.Active() {
+			return Verdict{}, fmt.Errorf("%s has since been replaced by %s; dismiss this suggestion", card.ID, card.SupersededBy)
+		}
 		return Verdict{Cards: []Card{card}}, card.Validate()
 	case Wrong, Stale: // the card retires, replaced by this review, and stays in its history
 		card := cards[0]

@@ -152,6 +152,7 @@ func TestAnswerReview(t *testing.T) {
 		require.NoError(t, answer(domain.Contradicts, "a", "taste"))
 		require.NoError(t, answer(domain.SameAs, "a", "b"))
 		require.NoError(t, answer(domain.MakeGlobal, "taste"))
+		require.ErrorContains(t, answer(domain.MakeGlobal, "b"), "has since been replaced by a")
 
 		cards, err := l.Cards(t.Context(), "a", "b")
 		require.NoError(t, err)

@@ -17,7 +17,7 @@ func TestMCP(t *testing.T) {
 	l := harness.New(t)
 	l.Run("import", l.Write("cards.jsonl", `
 {"id":"old","bucket":"decision","title":"Deploy on Fridays","fields":{"rationale":"quiet"},"quote":"deploy on Fridays","date":"2026-01-05"}
-{"id":"new","bucket":"decision","title":"Deploy on Mondays","fields":{"rationale":"staffed"},"quote":"deploy on Mondays","date":"2026-06-05","supersedes":"old"}`))
+{"id":"r_2","bucket":"decision","title":"Deploy on Mondays","fields":{"rationale":"staffed"},"quote":"deploy on Mondays","date":"2026-06-05","supersedes":"old"}`))
 	agent := l.MCP(t.Context())
 	call := func(wantFailed bool, tool string, arguments ...string) string {
 		t.Helper()
@@ -26,11 +26,11 @@ func TestMCP(t *testing.T) {
 		return text
 	}
 
-	require.Contains(t, call(false, "search", "query", "deploy"), "decision new")
-	require.NotContains(t, call(false, "search", "query", "deploy", "as_of", "2026-03-01"), "decision new")
-	require.Contains(t, call(false, "show", "id", "new"), "[user] “deploy on Mondays”")
-	require.Contains(t, call(false, "history", "id", "new"), "decision old")
-	_, failed := l.In(l.Repository("blog", "git@example.com:acme/blog.git")).MCP(t.Context()).Call("show", "id", "new")
+	require.Contains(t, call(false, "search", "query", "deploy"), "decision r_2")
+	require.NotContains(t, call(false, "search", "query", "deploy", "as_of", "2026-03-01"), "decision r_2")
+	require.Contains(t, call(false, "show", "id", "r_2"), "[user] “deploy on Mondays”")
+	require.Contains(t, call(false, "history", "id", "r_2"), "decision old, v1, 2026-01-05, replaced by r_2")
+	_, failed := l.In(l.Repository("blog", "git@example.com:acme/blog.git")).MCP(t.Context()).Call("show", "id", "r_2")
 	require.True(t, failed, "a card never shows in another project")
 
 	require.Contains(t, call(true, "remember", "bucket", "preference", "title", "The user loves tabs"), "evidence_role_not_allowed")
@@ -41,11 +41,15 @@ func TestMCP(t *testing.T) {
 	require.Contains(t, written, "written by an agent")
 	require.NotContains(t, written, "[user]")
 
-	call(false, "flag", "id", "new", "reason", "the calendar says Tuesdays")
+	call(false, "flag", "id", "r_2", "reason", "the calendar says Tuesdays")
 	require.Contains(t, l.Run("review"), "the calendar says Tuesdays")
-	card := harness.JSON[domain.Card](l, "show", "new")[0]
+	card := harness.JSON[domain.Card](l, "show", "r_2")[0]
 	require.True(t, card.Active())
 	require.Zero(t, card.Reinforced)
+
+	require.Contains(t, call(true, "flag", "id", "old", "reason", "it is Mondays"), "no longer stands")
+	l.Run("review", "dismiss", harness.JSON[domain.Review](l, "review")[0].ID)
+	require.Contains(t, call(true, "flag", "id", "r_2", "reason", "still Tuesdays"), "chose to keep it")
 }
 
 func TestMCP_AnswersEveryLineBeforeItEnds(t *testing.T) {

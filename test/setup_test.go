@@ -34,12 +34,14 @@ func TestInit_SavesTheModelAndNeverMovesAKeyToAnotherHost(t *testing.T) {
 	shell := l.In(l.Dir)
 	shell.Env = append(shell.Env[:len(l.Env):len(l.Env)], "TACIT_LLM_BASE_URL=http://127.0.0.1:1/v1", "TACIT_LLM_MODEL=a", "TACIT_LLM_API_KEY=first-key")
 	require.NotContains(t, shell.Run("init"), "first-key")
-	l.Run("init", "--model", "b")
+	l.Run("init", "--model", "b", "--base-url", "http://127.0.0.1:1/v2")
 	require.Equal(t, []string{"b", "first-key"}, []string{savedModel(l).Model, savedModel(l).APIKey})
 
 	l.Run("init", "--base-url", "http://127.0.0.1:2/v1")
 	require.Empty(t, l.FilesHolding("first-key"))
 	require.Contains(t, l.Try("init", "--base-url", "localhost:8080").Stderr, "must start with http")
+	require.Contains(t, l.Try("init", "--api-key-file", "missing").Stderr, "Work will wait until you mend this: read llm.api_key_file")
+	require.Contains(t, l.Try("init", "--backend", "claude").Stderr, `mend this: exec: "claude"`)
 }
 
 func TestInit_OffersTheClaudeProgram(t *testing.T) {
@@ -125,4 +127,20 @@ func TestDigest_PrintsRedactedTurnsAndStoresNothing(t *testing.T) {
 	require.Contains(t, result.Stderr, "notes.md: not a transcript")
 	require.Contains(t, result.Stdout, "3 steps, 2 tool calls")
 	require.NoDirExists(t, l.Home)
+}
+
+func TestCommands_AWrongArgumentIsNamed(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	for command, want := range map[string]string{
+		"review acept r_1":          `has no command "acept"; it has accept, dismiss`,
+		"search pnpm --limit ten":   `--limit takes a whole number, not "ten"`,
+		"search --force-with-lease": "words that start with - go after --",
+		"status --verbose":          "unknown flag: --verbose; see `tacit status --help`",
+		"show":                      "usage: tacit show ID",
+	} {
+		result := l.Try(strings.Fields(command)...)
+		require.Equal(t, 1, result.Status, command)
+		require.Contains(t, result.Stderr, want)
+	}
 }

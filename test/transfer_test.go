@@ -71,6 +71,8 @@ func TestImport_ABadLineIsNamedAndNothingIsImported(t *testing.T) {
 		`{"bucket":"decision","title":"T","fields":{"rationale":"r"},"quote":"q","global":true}`:     "can be global",
 		`{"bucket":"decision","title":7}`:                                                            "title cannot be a JSON number",
 		`{"bucket":`:                                                                                 "not one JSON object",
+		`[{"bucket":"decision"}]`:                                                                    "one object a line",
+		"{\x00}\x00":                                                                                 "not UTF-8",
 	} {
 		result := l.Try("import", l.Write("cards.jsonl", cleanCards+"\n"+line))
 		require.Equal(t, 1, result.Status)
@@ -123,4 +125,16 @@ func TestExport_FailsWhenItCannotBeWritten(t *testing.T) {
 	cmd := l.Command("tacit", "export", "--format", "markdown")
 	cmd.Stdout = readOnly
 	require.ErrorContains(t, cmd.Run(), "exit status 1")
+}
+
+func TestCorrect_TakesAFieldAsItIsTypedAndKeepsTheRest(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("import", l.Write("cards.jsonl", cleanCards))
+	const fix = `run with TZ=UTC, then say "done"`
+	card := harness.JSON[domain.Card](l, "correct", "b", "--field", "Fix="+fix)[0]
+	require.Equal(t, []string{"Clock in UTC", "Only at night.", "fails at 23:00", fix}, []string{card.Title, card.Body, card.Fields.Symptom, card.Fields.Fix})
+
+	fact := harness.JSON[domain.Card](l, "remember", "the canary region is eu-north")[0]
+	require.Contains(t, l.Run("correct", fact.ID, "--field", "valid_from=3 Nov 2026"), "v2, 2026-11-03")
 }

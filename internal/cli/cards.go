@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -104,21 +106,37 @@ func (c *cli) rememberCommand() *cobra.Command {
 }
 
 func (c *cli) correctCommand() *cobra.Command {
-	var fields map[string]string
+	var fields []string
 	cmd := &cobra.Command{
-		Use:     "correct ID TEXT",
-		Short:   "Replace a card with a new version in your own words",
-		Example: "  tacit correct c_91be02d47a10f3c2 \"we deploy on Mondays\" --field rationale=\"support is staffed\"",
-		Args:    takes(2, -1), ValidArgsFunction: c.completeCard,
+		Use:   "correct ID [TEXT]",
+		Short: "Replace a card with a new version in your own words",
+		Example: "  tacit correct c_91be02d47a10f3c2 \"we deploy on Mondays\" --field rationale=\"support is staffed\"\n" +
+			"  tacit correct c_91be02d47a10f3c2 --field fix=\"run with TZ=UTC\"",
+		Args: takes(1, -1), ValidArgsFunction: c.completeCard,
 		RunE: c.inProject(func(ctx context.Context, h here, args []string) error {
-			filing, err := h.Memory.Correct(ctx, h.scope, args[0], memory.Correction{Title: strings.Join(args[1:], " "), Fields: fields})
+			old, err := h.Memory.Card(ctx, h.scope, args[0])
+			if err != nil {
+				return err
+			}
+			correction := memory.Correction{Title: cmp.Or(strings.Join(args[1:], " "), old.Title), Fields: map[string]string{}}
+			if correction.Title == old.Title {
+				correction.Body = old.Body
+			}
+			for _, field := range fields {
+				name, value, ok := strings.Cut(field, "=")
+				if !ok {
+					return fmt.Errorf("--field takes name=value, not %q", field)
+				}
+				correction.Fields[strings.ToLower(strings.TrimSpace(name))] = value
+			}
+			filing, err := h.Memory.Correct(ctx, h.scope, old.ID, correction)
 			if err != nil {
 				return err
 			}
 			return c.emit(filing.Card, "%s", memory.Entry{Card: filing.Card}.Whole())
 		}),
 	}
-	cmd.Flags().StringToStringVar(&fields, "field", nil, "give a field a new value, as `name=value`; the others stay")
+	cmd.Flags().StringArrayVar(&fields, "field", nil, "give one field a new value, as `name=value`; the others stay")
 	return cmd
 }
 

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -50,14 +51,20 @@ func (c *cli) pausing(change func(ctx context.Context, h here, project bool) err
 				return err
 			}
 			return emitEach(c, pauses, "Tacit is capturing everywhere.", func(p domain.Pause) string {
-				if p.Subject == "" {
-					return "Capture is paused everywhere; `tacit resume` ends that."
-				}
-				paused, _ := h.Ledger.Project(ctx, p.Subject)
-				return fmt.Sprintf("Capture is paused in %s; `tacit resume` in %s ends that.", paused.Name, paused.Root)
+				return "Capture is paused " + h.pauseText(ctx, p) + "."
 			})
 		}),
 	}
 	cmd.Flags().BoolVar(&project, "project", false, "only in the project of the current folder")
 	return cmd
+}
+
+// pauseText says where a pause holds, and how to end it.
+func (s session) pauseText(ctx context.Context, p domain.Pause) string {
+	since := p.StartedAt.Local().Format(time.DateTime)
+	if p.Subject == "" {
+		return "everywhere since " + since + "; `tacit resume` ends that"
+	}
+	paused, _ := s.Ledger.Project(ctx, p.Subject) // a failure only loses the name
+	return fmt.Sprintf("in %s since %s; `tacit resume` in %s ends that", paused.Name, since, paused.Root)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,7 +28,7 @@ func (c *cli) reviewCommand() *cobra.Command {
 }
 
 func (c *cli) listReviews(ctx context.Context, h here, _ []string) error {
-	suggestions, err := h.Memory.Suggestions(ctx, h.scope)
+	suggestions, err := h.Memory.Suggestions(ctx, h.scope, math.MaxInt)
 	if err != nil {
 		return err
 	}
@@ -59,7 +60,7 @@ func (c *cli) answerCommand(verb, short string, answer domain.ReviewState) *cobr
 			if strings.HasPrefix(args[0], "i_") {
 				return c.answerIntent(ctx, s, args[0], answer)
 			}
-			review, err := s.Memory.Answer(ctx, args[0], answer)
+			review, err := s.Ledger.AnswerReview(ctx, args[0], answer)
 			if err != nil {
 				return err
 			}

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/internal/build"
@@ -22,9 +20,7 @@ func (c *cli) root() *cobra.Command {
 	}
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object a line")
 	root.PersistentFlags().BoolVarP(&c.yes, "yes", "y", false, "answer yes to every question")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlag)
 	group := func(title string, commands ...*cobra.Command) { addGroup(root, title, commands...) }
 	group("Setting up",
 		c.initCommand(),
@@ -83,16 +79,6 @@ func addGroup(parent *cobra.Command, title string, commands ...*cobra.Command) {
 	for _, command := range commands {
 		command.GroupID = title
 		parent.AddCommand(command)
-	}
-}
-
-// takes checks the number of arguments, and shows how the command is used when it is wrong. A negative most is no limit.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s", cmd.UseLine())
-		}
-		return nil
 	}
 }
 

@@ -24,6 +24,9 @@ type status struct {
 	Backlog  []domain.Backlog `json:"backlog"`
 	Pauses   []domain.Pause   `json:"pauses,omitempty"`
 	Deferred []domain.Intent  `json:"deferred_intents,omitempty"`
+
+	// paused says each of Pauses in words.
+	paused []string
 }
 
 func (c *cli) statusCommand() *cobra.Command {
@@ -47,6 +50,10 @@ func (c *cli) statusCommand() *cobra.Command {
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}
+			st.Backlog = append([]domain.Backlog{}, st.Backlog...) // prints as [], not null
+			for _, pause := range st.Pauses {
+				st.paused = append(st.paused, s.pauseText(ctx, pause))
+			}
 			return c.emit(st, "%s", st)
 		}),
 	}
@@ -64,8 +71,8 @@ func (s status) String() string {
 		fmt.Sprintf("Ledger\t%s from %s in %s", report.Count(s.Cards, "card"), report.Count(s.Conversations, "conversation"), report.Count(s.Projects, "project")),
 		"Work\t" + strings.ReplaceAll(backlogText(s.Backlog, "all settled"), "\n", "\n\t"),
 	}
-	for _, pause := range s.Pauses {
-		rows = append(rows, fmt.Sprintf("Paused\t%s since %s; `tacit resume` ends it", cmp.Or(pause.Subject, "everywhere"), pause.StartedAt.Local().Format(time.DateTime)))
+	for _, pause := range s.paused {
+		rows = append(rows, "Paused\t"+pause)
 	}
 	if s.PendingReviews > 0 {
 		rows = append(rows, "Review\t"+report.Count(s.PendingReviews, "suggestion")+"; see `tacit review` in each project")
@@ -74,7 +81,7 @@ func (s status) String() string {
 		rows = append(rows, "Skipped\t"+unreadableText(s.UnreadableRecords, "transcript record"))
 	}
 	for _, intent := range s.Deferred {
-		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit remember` keeps it", domain.Clip(domain.OneLine(intent.Text), 200)))
+		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit review` in its project keeps or dismisses it", domain.Clip(domain.OneLine(intent.Text), 200)))
 	}
 	return table(rows...)
 }

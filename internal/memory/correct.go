@@ -28,7 +28,7 @@ func (s Service) Correct(ctx context.Context, scope domain.Scope, id string, cor
 		Bucket: old.Bucket, Title: correction.Title, Body: correction.Body,
 		Global: old.Global, Branch: old.Branch, Origin: domain.ByUser, Supersedes: old.ID,
 	}
-	if card.Fields, err = domain.ParseFields(values); err != nil {
+	if card.Fields, err = parseFields(values); err != nil {
 		return domain.Filing{}, err
 	}
 	if card.Fields.Source != "" {
@@ -40,7 +40,10 @@ func (s Service) Correct(ctx context.Context, scope domain.Scope, id string, cor
 	}
 	card.Quotes = []domain.Quote{{Role: domain.RoleUser, Text: written}}
 	if domain.OneLine(card.Title) == old.Title { // the words that it rests on still hold
-		card.Quotes, card.ValidFrom = append(old.Quotes[:1:1], card.Quotes...), s.Ledger.Now()
+		card.Quotes, card.Cues = append(old.Quotes[:1:1], card.Quotes...), old.Cues
+		if card.Fields.ValidFrom == "" {
+			card.ValidFrom = s.Ledger.Now()
+		}
 	}
 	return s.Add(ctx, scope, card)
 }

@@ -55,3 +55,17 @@ func ParseAsOf(text string) (time.Time, error) {
 	}
 	return at, err
 }
+
+// parseFields is domain.ParseFields for a person, who may spell a date in any way.
+func parseFields(values map[string]string) (domain.Fields, error) {
+	fields, err := domain.ParseFields(values)
+	if err != nil || fields.ValidFrom == "" {
+		return fields, err
+	}
+	from, err := ParseDate(fields.ValidFrom, time.UTC)
+	if err != nil {
+		return fields, domain.Reject(domain.BadFieldValue, "valid_from: %v", err)
+	}
+	fields.ValidFrom = from.Format(time.DateOnly)
+	return fields, nil
+}

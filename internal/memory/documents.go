@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 )
 
 // maxDocumentBytes is far more than any client loads as instructions.
@@ -67,7 +66,7 @@ func (s Service) readDocument(r io.Reader, path string) ([]Draft, error) {
 		return nil, err
 	case len(source) > maxDocumentBytes:
 		return nil, fmt.Errorf("the file is over the limit of %d MiB", maxDocumentBytes>>20)
-	case !utf8.Valid(source):
+	case !isUTF8(source):
 		return nil, errNotUTF8
 	}
 	if path, err = filepath.Abs(path); err != nil {

@@ -14,9 +14,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	encoding "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/tacit-memory/tacit/domain"
 )
 
@@ -26,7 +23,7 @@ const (
 	maxCount     = 1_000_000
 )
 
-var errNotUTF8 = errors.New("the text is not UTF-8; save the file in that encoding")
+const formats = "give one object a line, as `jq -c` prints them, or Markdown in a file named *.md"
 
 // Draft is a card on its way in from a file.
 type Draft struct {
@@ -71,23 +68,20 @@ func ReadJSONL(r io.Reader) ([]Draft, error) {
 	return drafts, lines.Err()
 }
 
-// decoded is r as UTF-8 without a byte order mark.
-func decoded(r io.Reader) io.Reader {
-	return transform.NewReader(r, encoding.BOMOverride(transform.Nop))
-}
-
 func parseLine(text []byte) (Draft, error) {
-	if !utf8.Valid(text) {
+	if !isUTF8(text) {
 		return Draft{}, errNotUTF8
 	}
 	var l line
 	err := json.Unmarshal(text, &l)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return Draft{}, fmt.Errorf("%s cannot be a JSON %s", cmp.Or(strings.TrimPrefix(wrong.Field, "Card."), "a card"), wrong.Value)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field == "" {
+		return Draft{}, fmt.Errorf("a card cannot be a JSON %s; %s", wrong.Value, formats)
+	} else if ok {
+		return Draft{}, fmt.Errorf("%s cannot be a JSON %s", strings.TrimPrefix(wrong.Field, "Card."), wrong.Value)
 	} else if wrong, ok := errors.AsType[*time.ParseError](err); ok {
 		return Draft{}, fmt.Errorf("%q is not a time; write it as 2026-11-03T09:30:00Z", domain.Clip(wrong.Value, maxDateChars))
 	} else if err != nil {
-		return Draft{}, fmt.Errorf("not one JSON object: %w", err)
+		return Draft{}, fmt.Errorf("not one JSON object: %w; %s", err, formats)
 	}
 	card, err := l.card()
 	if err != nil {
@@ -103,15 +97,8 @@ func (l line) card() (card domain.Card, err error) {
 	if card.Bucket, err = domain.ParseBucket(l.Bucket); err != nil {
 		return card, err
 	}
-	if card.Fields, err = domain.ParseFields(l.Fields); err != nil {
+	if card.Fields, err = parseFields(l.Fields); err != nil {
 		return card, err
-	}
-	if card.Fields.ValidFrom != "" {
-		from, err := ParseDate(card.Fields.ValidFrom, time.UTC)
-		if err != nil {
-			return card, domain.Reject(domain.BadFieldValue, "valid_from: %v", err)
-		}
-		card.Fields.ValidFrom = from.Format(time.DateOnly)
 	}
 	if err := cmp.Or(setDate(&card.RecordedAt, l.Date), setDate(&card.ValidFrom, l.ValidFrom)); err != nil {
 		return card, err

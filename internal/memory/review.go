@@ -2,7 +2,9 @@ package memory
 
 import (
 	"context"
-	"math"
+	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -33,13 +35,8 @@ func (s Suggestion) Question() string {
 	}
 }
 
-// Suggestions returns the reviews that wait in scope's project, oldest first.
-func (s Service) Suggestions(ctx context.Context, scope domain.Scope) ([]Suggestion, error) {
-	return s.OldestSuggestions(ctx, scope, math.MaxInt)
-}
-
-// OldestSuggestions is the first limit of Suggestions. A scope without a project stands for all.
-func (s Service) OldestSuggestions(ctx context.Context, scope domain.Scope, limit int) ([]Suggestion, error) {
+// Suggestions returns the oldest reviews that wait in scope's project, up to limit. A scope without a project stands for all.
+func (s Service) Suggestions(ctx context.Context, scope domain.Scope, limit int) ([]Suggestion, error) {
 	reviews, err := s.Ledger.PendingReviews(ctx, scope.ProjectID)
 	if err != nil {
 		return nil, err
@@ -57,14 +54,22 @@ func (s Service) OldestSuggestions(ctx context.Context, scope domain.Scope, limi
 
 // Flag puts an agent's doubt about a card before the user. The card stays as it is until they answer.
 func (s Service) Flag(ctx context.Context, scope domain.Scope, id, reason string) (domain.Review, error) {
-	if _, err := s.Card(ctx, scope, id); err != nil {
+	card, err := s.Card(ctx, scope, id)
+	switch {
+	case err != nil:
 		return domain.Review{}, err
+	case !card.Active():
+		return domain.Review{}, fmt.Errorf("%s no longer stands; its history shows what replaced it", id)
+	case domain.Blank(reason):
+		return domain.Review{}, errors.New("say in reason what shows that the card is wrong")
 	}
 	review := domain.NewReview(scope, domain.Wrong, []string{id}, domain.Clip(s.Scrub(reason), domain.MaxQuoteChars))
-	return review, s.Ledger.Suggest(ctx, review)
-}
-
-// Answer accepts or dismisses a suggestion.
-func (s Service) Answer(ctx context.Context, id string, answer domain.ReviewState) (domain.Review, error) {
-	return s.Ledger.AnswerReview(ctx, id, answer)
+	if err := s.Ledger.Suggest(ctx, review); err != nil {
+		return review, err
+	}
+	pending, err := s.Ledger.PendingReviews(ctx, "")
+	if err == nil && !slices.ContainsFunc(pending, func(r domain.Review) bool { return r.ID == review.ID }) {
+		err = fmt.Errorf("%s was flagged before, and the user chose to keep it", id)
+	}
+	return review, err
 }

@@ -15,7 +15,7 @@ type reviewView struct {
 func (s *Site) review() screen {
 	answer := func(state domain.ReviewState, notice string) action {
 		return func(ctx context.Context, r request) (outcome, error) {
-			_, err := s.Memory.Answer(ctx, r.field("id"), state)
+			_, err := s.Ledger.AnswerReview(ctx, r.field("id"), state)
 			return outcome{notice: notice}, err
 		}
 	}
@@ -24,7 +24,7 @@ func (s *Site) review() screen {
 		load: func(ctx context.Context, _ request) (_ any, err error) {
 			var v reviewView
 			if v.memoryView, err = s.memoryView(ctx); err == nil {
-				v.Suggestions, err = s.Memory.OldestSuggestions(ctx, own(""), listRows)
+				v.Suggestions, err = s.Memory.Suggestions(ctx, own(""), listRows)
 			}
 			return v, err
 		},

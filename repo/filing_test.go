@@ -166,6 +166,6 @@ func TestAnswerReview(t *testing.T) {
 		require.Equal(t, []string{"taste"}, domain.CardIDs(standing))
 		pending, err := l.PendingReviews(t.Context(), shop.ProjectID)
 		require.NoError(t, err)
-		require.Len(t, pending, 2)
+		require.Len(t, pending, 3)
 	})
 }

@@ -13,10 +13,16 @@ import (
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
-const (
-	hookRuns = 200
-	// hookGap stands for the agent's work between hooks, in which the daemon finishes its own.
-	hookGap = 15 * time.Millisecond
+// pace is how often a hook runs. The gap stands for the agent's work, in which the daemon finishes its own.
+type pace struct {
+	runs int
+	gap  time.Duration
+}
+
+var (
+	brisk = pace{200, 15 * time.Millisecond}
+	// rested gives the daemon time to hand back its memory, and the processor's caches to go cold.
+	rested = pace{11, 1500 * time.Millisecond}
 )
 
 func (b *bench) hooks() {
@@ -24,7 +30,7 @@ func (b *bench) hooks() {
 	build := exec.Command("go", "build", "-ldflags=-s -w", "-o", empty, "./test/bench/empty")
 	build.Dir, build.Env, build.Stderr = harness.Root(), append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	require.NoError(b, build.Run())
-	race := func(l *harness.Laptop, cards int, kind, note string) { b.race(l, empty, cards, kind, note) }
+	race := func(l *harness.Laptop, cards int, kind, note string) { b.race(l, empty, cards, kind, note, brisk) }
 
 	for _, cards := range []int{100, 10_000, largeCards} {
 		l := b.laptop(cards)
@@ -39,6 +45,7 @@ func (b *bench) hooks() {
 			race(l, cards, "prompt", ", embedding model on")
 		}
 		if cards == 10_000 {
+			b.race(l, empty, cards, "prompt", ", after a rest", rested)
 			b.whileReadingHistory(l, func() { race(l, cards, "prompt", ", while history is read") })
 		}
 		l.Run("stop")
@@ -68,11 +75,11 @@ func (b *bench) whileReadingHistory(l *harness.Laptop, do func()) {
 }
 
 // race times a hook and the empty program by turns, each as a whole process, in conversations of ten turns.
-func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note string) {
+func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note string, pace pace) {
 	var c *harness.Conversation
 	var hooks, empties []time.Duration
 	spoke := 0
-	for i := range hookRuns {
+	for i := range pace.runs {
 		if i%10 == 0 || kind == "session-start" {
 			c = l.Conversation()
 		}
@@ -87,7 +94,7 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 			cmd.Stdin, cmd.Env = bytes.NewReader(payload), l.Env
 			took = timed(func() { result = l.Finish(cmd) })
 			require.Zero(b, result.Status)
-			time.Sleep(hookGap)
+			time.Sleep(pace.gap)
 			return result, took
 		}
 		_, took := run(exec.Command(empty))
@@ -108,5 +115,5 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 	require.Equal(b, kind == "stop", spoke == 0, "a hook that never answers is not being measured")
 	hook, base := quantile(hooks, 0.5), quantile(empties, 0.5)
 	report(fmt.Sprintf("%s hook, %d cards%s", kind, cards, note), "%.2f x empty (%.2f / %.2f ms; p95 %s; answered %d%%)",
-		float64(hook)/float64(base), hook.Seconds()*1000, base.Seconds()*1000, ms(quantile(hooks, 0.95)), spoke*100/hookRuns)
+		float64(hook)/float64(base), hook.Seconds()*1000, base.Seconds()*1000, ms(quantile(hooks, 0.95)), spoke*100/pace.runs)
 }

@@ -58,8 +58,9 @@ type Digest struct {
 	Headless       bool   `json:"headless"`
 	// Followed says that the human has spoken again, so the turn can change no more.
 	Followed bool `json:"followed"`
-	// Corrected is the detector's mark.
+	// Corrected is the detector's mark, and Detector its version.
 	Corrected bool      `json:"corrected"`
+	Detector  int       `json:"detector"`
 	StartedAt time.Time `json:"started_at"`
 	EndedAt   time.Time `json:"ended_at,omitzero"`
 }

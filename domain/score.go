@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Marker is who judged whether a turn was corrected.
@@ -43,7 +42,8 @@ type Score struct {
 	// Followed says that the human spoke again, so there is a message to judge.
 	Followed bool
 	Tokens   int
-	At       time.Time
+	// Detector is the version that made Marks.Detector.
+	Detector int
 }
 
 // MarkedTurn is a turn with every judgement on whether it was corrected.
@@ -110,5 +110,5 @@ func Percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // Score reduces the turn to what is counted.
 func (t MarkedTurn) Score() Score {
-	return Score{Marks: t.Marks, Messy: t.Messy(), Followed: t.Followed, Tokens: t.InputTokens + t.OutputTokens, At: t.StartedAt}
+	return Score{Marks: t.Marks, Messy: t.Messy(), Followed: t.Followed, Tokens: t.InputTokens + t.OutputTokens, Detector: t.Detector}
 }

@@ -7,8 +7,12 @@ type Trend struct {
 	// Turns counts the finished turns, and Needed how many it takes to compare First with Latest.
 	Turns, Needed int
 	First, Latest Tally
-	Weeks         []Period
-	// DetectorChanged is set if turns up to then were marked by one detector, and later ones by another.
+	// MarksDiffer says that the corrections of First and Latest must not be compared.
+	MarksDiffer bool
+	// Restarted says that First follows DetectorChanged, so that they can be.
+	Restarted bool
+	Weeks     []Period
+	// DetectorChanged is when the last turn started that an earlier detector marked, if there is one.
 	DetectorChanged time.Time
 }
 
@@ -20,8 +24,12 @@ func (t Trend) Caveat() string {
 	if t.DetectorChanged.IsZero() {
 		return ""
 	}
-	return "Tacit's detector of corrections changed on " + t.DetectorChanged.Format(time.DateOnly) +
+	caveat := "Tacit's detector of corrections changed after " + t.DetectorChanged.Format(time.DateOnly) +
 		", so correction rates from before and after that day do not compare."
+	if t.Restarted {
+		caveat += " The first turns are those that came next."
+	}
+	return caveat
 }
 
 // Period is the turns of one span of time.
@@ -30,27 +38,45 @@ type Period struct {
 	Tally
 }
 
-// NewTrend compares the first and latest window of turns, and sums hours, oldest first, into weeks
-// that start on Monday in zone. First is oldest first, and latest newest first.
-func NewTrend(first, latest []Score, window int, hours []Period, detectorChanged time.Time, zone *time.Location) Trend {
-	t := Trend{Needed: 2 * window}
+// TurnRecord is what a trend is made from.
+type TurnRecord struct {
+	// First and Latest hold one window of turns each.
+	First, Latest []Score
+	// SinceChange holds the first two windows after DetectorChanged, oldest first.
+	SinceChange     []Score
+	DetectorChanged time.Time
+	// Hours are oldest first.
+	Hours []Period
+}
+
+// NewTrend compares the first and latest window of turns, and sums weeks that start on Monday in zone.
+func NewTrend(record TurnRecord, window int, zone *time.Location) Trend {
+	t := Trend{Needed: 2 * window, Weeks: weeks(record.Hours, zone), DetectorChanged: record.DetectorChanged.In(zone)}
+	for _, week := range t.Weeks {
+		t.Turns += week.Turns
+	}
+	if !t.Ready() {
+		return t
+	}
+	latest := NewStretch(record.Latest)
+	c := Compare(NewStretch(record.First), latest)
+	if t.Restarted = c.MarksDiffer && len(record.SinceChange) >= t.Needed; t.Restarted {
+		c = Compare(NewStretch(record.SinceChange[:window]), latest)
+	}
+	t.First, t.Latest, t.MarksDiffer = c.Before, c.After, c.MarksDiffer
+	return t
+}
+
+func weeks(hours []Period, zone *time.Location) (weeks []Period) {
 	var end time.Time
 	for _, hour := range hours {
 		if !hour.Start.Before(end) {
 			local := hour.Start.In(zone)
 			monday := time.Date(local.Year(), local.Month(), local.Day()-(int(local.Weekday())+6)%7, 0, 0, 0, 0, zone)
-			t.Weeks, end = append(t.Weeks, Period{Start: monday}), monday.AddDate(0, 0, 7)
+			weeks, end = append(weeks, Period{Start: monday}), monday.AddDate(0, 0, 7)
 		}
-		week := &t.Weeks[len(t.Weeks)-1]
+		week := &weeks[len(weeks)-1]
 		week.Tally = week.Plus(hour.Tally)
-		t.Turns += hour.Turns
 	}
-	if t.Ready() {
-		t.First, t.Latest = Count(first), Count(latest)
-	}
-	if len(first) > 0 && len(latest) > 0 && !detectorChanged.IsZero() &&
-		!first[0].At.After(detectorChanged) && latest[0].At.After(detectorChanged) {
-		t.DetectorChanged = detectorChanged.In(zone)
-	}
-	return t
+	return weeks
 }

@@ -46,13 +46,23 @@ func TestTrial_ALateCorrectionCountsWithinTheWindow(t *testing.T) {
 	}
 }
 
-func TestTrial_ComparesOnlyMarksMadeTheSameWay(t *testing.T) {
-	observed := func(all []domain.Score, corrected int) []domain.Score {
-		for i := range all {
-			all[i].Marks.Observer = new(i < corrected)
-		}
-		return all
+// observed has the observer judge all, and find the first few corrected.
+func observed(all []domain.Score, corrected int) []domain.Score {
+	for i := range all {
+		all[i].Marks.Observer = new(i < corrected)
 	}
+	return all
+}
+
+// upgraded has a later detector mark the last few.
+func upgraded(all []domain.Score, last int) []domain.Score {
+	for i := range last {
+		all[len(all)-1-i].Detector = 1
+	}
+	return all
+}
+
+func TestTrial_ComparesOnlyMarksMadeTheSameWay(t *testing.T) {
 	overruled := scores(10, 5, 0)
 	for i := range 4 {
 		overruled[i].Marks.User = new(false)
@@ -61,10 +71,15 @@ func TestTrial_ComparesOnlyMarksMadeTheSameWay(t *testing.T) {
 		before, during []domain.Score
 		want           domain.DirectiveState
 	}{
-		"the observer read only the trial": {scores(20, 0, 0), observed(scores(10, 0, 0), 5), domain.DirectiveActive},
-		"the observer read both":           {observed(scores(20, 0, 0), 0), observed(scores(10, 0, 0), 5), domain.DirectiveRetired},
-		"the observer cleared both":        {observed(scores(20, 0, 0), 0), observed(scores(10, 5, 0), 0), domain.DirectiveActive},
-		"the user overrules":               {scores(20, 0, 0), overruled, domain.DirectiveActive},
+		"the observer read only the trial":  {scores(20, 0, 0), observed(scores(10, 0, 0), 5), domain.DirectiveActive},
+		"the observer read both":            {observed(scores(20, 0, 0), 0), observed(scores(10, 0, 0), 5), domain.DirectiveRetired},
+		"the observer cleared both":         {observed(scores(20, 0, 0), 0), observed(scores(10, 5, 0), 0), domain.DirectiveActive},
+		"the detector changed in mid-trial": {scores(20, 0, 0), upgraded(scores(10, 5, 0), 1), domain.DirectiveActive},
+		"it changed in the baseline":        {upgraded(scores(20, 0, 0), 19), upgraded(scores(10, 5, 0), 10), domain.DirectiveActive},
+		"it changed before both":            {upgraded(scores(20, 0, 0), 20), upgraded(scores(10, 5, 0), 10), domain.DirectiveRetired},
+		"messy turns count across a change": {scores(20, 0, 0), upgraded(scores(10, 0, 5), 10), domain.DirectiveRetired},
+		"so do the observer's marks":        {observed(scores(20, 0, 0), 0), observed(upgraded(scores(10, 0, 0), 10), 5), domain.DirectiveRetired},
+		"the user overrules":                {scores(20, 0, 0), overruled, domain.DirectiveActive},
 	} {
 		var d domain.Directive
 		d.BeginTrial(tt.before, time.Unix(1, 0))

@@ -2,7 +2,6 @@ package domain_test
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -48,19 +47,4 @@ func TestPatternUse_Trust(t *testing.T) {
 	require.InDelta(t, 0.75, use.Trust(), 1e-9)
 	require.True(t, domain.PatternUse{Applied: 1, Rejected: 1}.Trusted())
 	require.False(t, domain.PatternUse{Applied: 2, Accepted: 1, Rejected: 1}.Trusted())
-}
-
-func TestTrend_WeeksStartOnTheLocalMonday(t *testing.T) {
-	zone := time.FixedZone("east", 9*3600)
-	sunday := time.Date(2026, 11, 1, 23, 0, 0, 0, zone).UTC()
-	hours := []domain.Period{{Start: sunday, Tally: domain.Tally{Turns: 20}}, {Start: sunday.Add(time.Hour), Tally: domain.Tally{Turns: 19}}}
-	require.False(t, domain.NewTrend(nil, nil, 20, hours, time.Time{}, zone).Ready())
-
-	hours = append(hours, domain.Period{Start: sunday.Add(48 * time.Hour), Tally: domain.Tally{Turns: 1}})
-	trend := domain.NewTrend(scores(20, 6, 0), scores(20, 2, 0), 20, hours, time.Time{}, zone)
-	require.InDelta(t, 0.3, trend.First.CorrectionRate(), 1e-9)
-	require.Equal(t, []domain.Period{
-		{Start: time.Date(2026, 10, 26, 0, 0, 0, 0, zone), Tally: domain.Tally{Turns: 20}},
-		{Start: time.Date(2026, 11, 2, 0, 0, 0, 0, zone), Tally: domain.Tally{Turns: 20}},
-	}, trend.Weeks)
 }

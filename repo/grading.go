@@ -49,12 +49,9 @@ func gradeTrial(ctx context.Context, tx bun.Tx, book *domain.Playbook, d *domain
 	}
 	scores, err := scanScores(ctx, givenTurns(tx).Where("g.trial_id = ?", d.Trial.ID).
 		OrderExpr(newestTurnLast+", t.id").Limit(int64(book.Rules.Trial.Turns)))
-	if err != nil {
-		return err
+	if err == nil {
+		d.Grade(scores, book.Rules.Trial, now)
 	}
-	change, err := detectorChange(ctx, tx, book.PersonID)
-	d.Trial.OldDetector = !change.IsZero() && !d.Trial.BaselineFrom.After(change)
-	d.Grade(scores, book.Rules.Trial, now)
 	return err
 }
 

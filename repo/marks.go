@@ -6,7 +6,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	"github.com/uptrace/bun"
 
@@ -54,13 +53,4 @@ func (l *Ledger) mark(ctx context.Context, tx bun.Tx, mark turnMark, update stri
 		return err
 	}
 	return l.makeDue(ctx, tx, domain.NewJob(domain.JobGrade, person, person, domain.QueueQuick))
-}
-
-// detectorChange returns when the last turn started that an earlier release's detector marked, or the zero time.
-func detectorChange(ctx context.Context, db bun.IDB, personID string) (at time.Time, err error) {
-	err = db.NewSelect().Table("detector_changes").Column("at").Where("person_id = ?", personID).Scan(ctx, &at)
-	if errors.Is(err, sql.ErrNoRows) {
-		err = nil
-	}
-	return at, err
 }

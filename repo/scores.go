@@ -53,7 +53,7 @@ func scanMarked(ctx context.Context, q *bun.SelectQuery) ([]domain.MarkedTurn, e
 // scanCounts is scanTurns without the text.
 func scanCounts(ctx context.Context, q *bun.SelectQuery) ([]domain.MarkedTurn, error) {
 	return scanMarked(ctx, q.ColumnExpr(`t.id, t.started_at, t.tool_errors, t.tool_rejections, t.retries, t.compactions,
-		t.input_tokens, t.output_tokens, t.ended, t.followed, t.corrected`))
+		t.input_tokens, t.output_tokens, t.ended, t.followed, t.corrected, t.detector`))
 }
 
 func scanScores(ctx context.Context, q *bun.SelectQuery) ([]domain.Score, error) {

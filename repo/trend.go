@@ -1,8 +1,8 @@
 package repo
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -41,21 +41,30 @@ func sumHours(ctx context.Context, tx bun.Tx, personID string, turns []domain.Ma
 
 // Trend compares a person's first and latest window of turns, and sums each week.
 func (l *Ledger) Trend(ctx context.Context, personID string, window int) (domain.Trend, error) {
-	end := func(order string) ([]domain.Score, error) {
-		return scanScores(ctx, countedTurns(l.db).Where("t.person_id = ?", personID).OrderExpr(order).Limit(int64(window)))
+	turns := func(order string, limit int) *bun.SelectQuery {
+		return countedTurns(l.db).Where("t.person_id = ?", personID).OrderExpr(order).Limit(int64(limit))
 	}
-	var hours []turnHour
-	first, firstErr := end(newestTurnLast)
-	latest, latestErr := end(newestTurn)
+	first, firstErr := scanScores(ctx, turns(newestTurnLast, window))
+	latest, latestErr := scanScores(ctx, turns(newestTurn, window))
+	outdated, outdatedErr := scanCounts(ctx, turns("t.detector DESC, t.started_at DESC", 1).
+		Where("t.detector < (SELECT MAX(detector) FROM turns WHERE person_id = ?)", personID))
+	hours, hoursErr := l.turnHours(ctx, personID)
 	person, personErr := l.Person(ctx, personID)
-	change, changeErr := detectorChange(ctx, l.db, personID)
-	hoursErr := l.db.NewSelect().Model(&hours).ExcludeColumn("person_id").Where("person_id = ? AND turns > 0", personID).Order("hour").Scan(ctx)
+	err := errors.Join(firstErr, latestErr, outdatedErr, hoursErr, personErr)
+	record := domain.TurnRecord{First: first, Latest: latest, Hours: hours}
+	if err == nil && len(outdated) > 0 {
+		record.DetectorChanged = outdated[0].StartedAt
+		record.SinceChange, err = scanScores(ctx, turns(newestTurnLast, 2*window).Where("t.started_at > ?", record.DetectorChanged))
+	}
+	return domain.NewTrend(record, window, zoneOf(person)), wrap("read trend", err)
+}
+
+func (l *Ledger) turnHours(ctx context.Context, personID string) ([]domain.Period, error) {
+	var hours []turnHour
+	err := l.db.NewSelect().Model(&hours).ExcludeColumn("person_id").Where("person_id = ? AND turns > 0", personID).Order("hour").Scan(ctx)
 	periods := make([]domain.Period, len(hours))
 	for i, hour := range hours {
 		periods[i] = domain.Period{Start: time.Unix(hour.Hour*3600, 0), Tally: hour.Tally}
 	}
-	if err := cmp.Or(firstErr, latestErr, personErr, changeErr, hoursErr); err != nil {
-		return domain.Trend{}, wrap("read trend", err)
-	}
-	return domain.NewTrend(first, latest, window, periods, change, zoneOf(person)), nil
+	return periods, err
 }

@@ -23,6 +23,8 @@ type Reader struct {
 	ScrubJSON func([]byte) string
 	// Corrects reports whether a message finds fault with the turn before it.
 	Corrects func(domain.Exchange) bool
+	// Detector is the version of Corrects, which each digest carries.
+	Detector int
 	// DigestsOnly leaves out the events, and so most of the scrubbing.
 	DigestsOnly bool
 }

@@ -28,6 +28,7 @@ type turn struct {
 
 func (t *turn) digest(r Reader) domain.Digest {
 	digest := t.Digest
+	digest.Detector = r.Detector
 	digest.Prompt = t.prompt.cut(r, domain.MaxDigestChars)
 	if digest.Ended == domain.EndedCompleted {
 		var texts []string

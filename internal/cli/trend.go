@@ -31,7 +31,9 @@ type trendLine struct {
 	First  trendRates   `json:"first,omitzero"`
 	Latest trendRates   `json:"latest,omitzero"`
 	Weeks  []trendRates `json:"weeks,omitempty"`
-	Caveat string       `json:"caveat,omitempty"`
+	// MarksDiffer says that the corrections of First and Latest must not be compared.
+	MarksDiffer bool   `json:"marks_differ,omitempty"`
+	Caveat      string `json:"caveat,omitempty"`
 }
 
 func (c *cli) trendCommand() *cobra.Command {
@@ -46,7 +48,7 @@ func (c *cli) trendCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			line := trendLine{Ready: trend.Ready(), Turns: trend.Turns, Needed: trend.Needed, Caveat: trend.Caveat()}
+			line := trendLine{Ready: trend.Ready(), Turns: trend.Turns, Needed: trend.Needed, MarksDiffer: trend.MarksDiffer, Caveat: trend.Caveat()}
 			if !line.Ready {
 				return c.emit(line, "The trend needs %d finished turns, and there are %d so far.", line.Needed, line.Turns)
 			}
@@ -65,7 +67,11 @@ func (c *cli) trendCommand() *cobra.Command {
 
 func (l trendLine) table(weeks int) string {
 	row := func(label string, r trendRates) string {
-		return fmt.Sprintf("%s\t%d\t%s\t%s\t%.0f", label, r.Turns, domain.Percent(r.CorrectionRate), domain.Percent(r.MessyRate), r.TokensPerTurn)
+		corrected := domain.Percent(r.CorrectionRate)
+		if l.MarksDiffer && label == "first" {
+			corrected = "-"
+		}
+		return fmt.Sprintf("%s\t%d\t%s\t%s\t%.0f", label, r.Turns, corrected, domain.Percent(r.MessyRate), r.TokensPerTurn)
 	}
 	rows := []string{"\tturns\tcorrected\tmessy\ttokens a turn", row("first", l.First), row("latest", l.Latest)}
 	for _, week := range l.Weeks[max(0, len(l.Weeks)-max(0, weeks)):] {

@@ -173,7 +173,7 @@ func TestMarksOverruleAndErasingKeepsTheCounts(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		c := r.conversation("/shop")
 		turns := r.play(c, append(repeat(2, corrected(clean("fix the bug"), "no")), repeat(38, clean("add a page"))...)...)
-		require.NoError(t, r.ledger.MarkByObserver(r.ctx, map[string]bool{turns[0].ID: false, turns[38].ID: true, turns[39].ID: true, "gone": true}))
+		require.NoError(t, r.ledger.MarkByObserver(r.ctx, map[string]bool{turns[0].ID: false, turns[1].ID: true, turns[38].ID: true, turns[39].ID: true, "gone": true}))
 		require.NoError(t, r.ledger.MarkByObserver(r.ctx, map[string]bool{turns[38].ID: false}))
 		require.NoError(t, r.Mark(r.ctx, domain.Self, turns[39].ID, new(false)))
 		r.work(1)

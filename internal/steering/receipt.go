@@ -81,8 +81,8 @@ func (r Receipt) String() string {
 	if t := r.Trial; t != nil {
 		line("trial", fmt.Sprintf("%d/%d turns: %d corrected, %d messy; of the %d before: %d corrected, %d messy",
 			t.Turns, t.Of, t.During.Corrected, t.During.Messy, t.Baseline.Turns, t.Baseline.Corrected, t.Baseline.Messy))
-		if t.MessyOnly {
-			line("", "only messy turns decide it, since an earlier detector marked the corrections before")
+		if t.MarksDiffer {
+			line("", "only messy turns decide it, since two detectors marked its corrections")
 		}
 	}
 	line("verdict", when(r.VerdictAt))

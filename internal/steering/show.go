@@ -39,8 +39,8 @@ type Trial struct {
 	StartedAt time.Time    `json:"started_at"`
 	Baseline  domain.Tally `json:"baseline"`
 	During    domain.Tally `json:"during"`
-	// MessyOnly says that they could not be, so that only messy turns decide.
-	MessyOnly bool `json:"messy_only,omitempty"`
+	// MarksDiffer says that they could not be, so that only messy turns decide.
+	MarksDiffer bool `json:"marks_differ,omitempty"`
 }
 
 // Directives returns a person's directives, less the removed: the global ones, then each
@@ -86,8 +86,11 @@ func (s *Service) show(d *domain.Directive, workspaces map[string]domain.Workspa
 		NotSeenSince: d.NotSeenSince, AwaitsStart: d.AwaitsUser(s.rules), Proof: s.showProof(d.ID, d.Proof),
 	}
 	if d.Trial.ID != "" {
-		shown.Trial = &Trial{Turns: d.Trial.Turns(), Of: s.rules.Trial.Turns, StartedAt: d.Trial.StartedAt, MessyOnly: d.Trial.MessyOnly()}
-		shown.Trial.Baseline, shown.Trial.During = d.Trial.Compared()
+		c := d.Trial.Compared()
+		shown.Trial = &Trial{
+			Turns: d.Trial.Turns(), Of: s.rules.Trial.Turns, StartedAt: d.Trial.StartedAt,
+			Baseline: c.Before, During: c.After, MarksDiffer: c.MarksDiffer,
+		}
 	}
 	return shown
 }

@@ -78,6 +78,9 @@ func (s *Site) loadOverview(ctx context.Context, _ request) (any, error) {
 			measured("Messy turns", v.Trend, domain.Tally.MessyRate, domain.Percent),
 			measured("Tokens per turn", v.Trend, domain.Tally.TokensPerTurn, compact),
 		}
+		if v.Trend.MarksDiffer {
+			v.Measures[0].Change = ""
+		}
 	}
 	return v, nil
 }

@@ -1,9 +1,6 @@
--- This release has a new detector of corrections. Turns up to the time here were marked by the one before.
-CREATE TABLE detector_changes (
-    person_id TEXT PRIMARY KEY,
-    at        TIMESTAMPTZ NOT NULL
-);
-INSERT INTO detector_changes SELECT person_id, MAX(started_at) FROM turns GROUP BY person_id;
+-- The version of the detector that made a turn's mark.
+ALTER TABLE turns ADD COLUMN detector BIGINT NOT NULL DEFAULT 0;
+CREATE INDEX turns_by_detector ON turns (person_id, detector, started_at);
 
 -- The shared project of a rewrite that a team's pool makes; it is empty for a laptop's own.
 ALTER TABLE rewrites ADD COLUMN pooled_in TEXT NOT NULL DEFAULT '';

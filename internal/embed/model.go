@@ -27,14 +27,6 @@ type Model struct {
 // Passage is a text made ready for Read.
 type Passage []Token
 
-// Reading is what the network made of a passage.
-type Reading struct {
-	// Gist is the unit vector of the whole.
-	Gist Vector
-	// Words holds the unit vector of each piece that was asked for, in its context.
-	Words *Matrix
-}
-
 // The model finds any two texts of another language alike, so it reads a text only if
 // enough of its words are known whole. The commonest English words count twice.
 const (
@@ -68,32 +60,8 @@ func (m *Model) Passage(text string, limit int) Passage {
 	return append(tokens[:min(len(tokens), limit+1)], endToken)
 }
 
-// Read runs the network over p, and keeps the vectors of the pieces that keep accepts.
-// A piece that goes on with a word starts with "##".
-func (m *Model) Read(p Passage, keep func(piece string) bool) Reading {
-	vectors := m.network.encode(p, len(p))
-	gist := mean(vectors).Unit()
-	kept := vectors[:0]
-	for i, token := range p {
-		if token > endToken && keep(m.vocabulary.pieces[token]) {
-			kept = append(kept, Vector(vectors[i*Dimensions:][:Dimensions]).Unit()...)
-		}
-	}
-	return Reading{Gist: gist, Words: pack(kept, Dimensions)}
-}
-
-// Matches returns, for each word of r, its likeness to the nearest word of other.
-func (r Reading) Matches(other Reading) []float32 {
-	best := make([]float32, r.Words.Len())
-	if n := other.Words.Len(); n > 0 {
-		all := make([]float32, len(best)*n)
-		other.Words.multiply(all, r.Words)
-		for i := range best {
-			best[i] = f32.Max(all[i*n:][:n])
-		}
-	}
-	return best
-}
+// Read runs the network over p, and returns its gist: the unit vector of the whole.
+func (m *Model) Read(p Passage) Vector { return mean(m.network.encode(p, len(p))).Unit() }
 
 // Likeness returns the dot product of two vectors.
 func Likeness(a, b Vector) float32 { return f32.DotProduct(a, b) }

@@ -20,9 +20,7 @@ func quietly(string, int64) func(int) { return func(int) {} }
 
 func TestModel(t *testing.T) {
 	model := embedtest.Model(t)
-	gist := func(text string) embed.Vector {
-		return model.Read(model.Passage(text, 64), func(string) bool { return true }).Gist
-	}
+	gist := func(text string) embed.Vector { return model.Read(model.Passage(text, 64)) }
 
 	t.Run("agrees with the same weights in floating point", func(t *testing.T) {
 		weather := gist("The weather is lovely today.")

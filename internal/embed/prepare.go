@@ -37,8 +37,7 @@ func prepare(ctx context.Context, weights, vocabularyFile []byte, progress Progr
 
 	var routine Matrix
 	for chore := range strings.Lines(chores) {
-		passage := m.Passage(chore, len(chore))
-		routine.Set(routine.Len(), mean(m.network.encode(passage, len(passage))).Unit())
+		routine.Set(routine.Len(), m.Read(m.Passage(chore, len(chore))))
 	}
 	stored.putMatrix(choresPart, &routine)
 	return stored, nil

@@ -5,6 +5,9 @@ import "github.com/tacit-memory/tacit/domain"
 // maxErrorBytes is what is read of a tool's output.
 const maxErrorBytes = 12000
 
+// suspects is how many gotchas are looked for in it.
+const suspects = 32
+
 // The share of a symptom's evidence that an error must hold in one place. A symptom in the user's
 // own words shares less with the error than a pasted one, but names the same thing.
 const (
@@ -36,7 +39,7 @@ func (x *Index) Failure(q Query) []Hit {
 		}
 	}
 	var matches []scored
-	for _, s := range x.best(q, evidence, shortlist) {
+	for _, s := range x.best(q, evidence, suspects) {
 		if score := x.matchSymptom(s.slot, output); score > 0 {
 			matches = append(matches, scored{s.slot, score})
 		}

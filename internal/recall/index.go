@@ -63,7 +63,8 @@ type entry struct {
 	bucket                            domain.Bucket
 	global                            bool
 	since, supersededAt               time.Time
-	terms                             []termID
+	terms                             []termID // in the order they first stand
+	occasion                          float32  // the worth of those in its trigger or symptom
 }
 
 // Option changes how an Index works.
@@ -97,7 +98,7 @@ func (x *Index) put(card domain.Card) {
 	} else {
 		x.entries, x.lengths = append(x.entries, entry{}), append(x.lengths, 0)
 	}
-	held := make([]termID, 0, 128)
+	held, occasion := make([]termID, 0, 128), float32(0)
 	for place, text := range texts(card) {
 		for word, isName := range words(text) {
 			id := x.intern(word)
@@ -110,6 +111,9 @@ func (x *Index) put(card domain.Card) {
 				t.postings, held = slices.Insert(t.postings, i, posting{slot: slot}), append(held, id)
 			}
 			p := &t.postings[i]
+			if place&^p.marks&inOccasion != 0 {
+				occasion += worth(*t)
+			}
 			p.count, p.marks = min(p.count, 254)+1, p.marks|place
 			if isName && t.kind == telling {
 				p.marks |= asName
@@ -120,7 +124,7 @@ func (x *Index) put(card domain.Card) {
 	x.entries[slot] = entry{
 		id: card.ID, person: card.PersonID, project: card.ProjectID, supersededBy: card.SupersededBy,
 		bucket: card.Bucket, global: card.Global, since: card.Since(), supersededAt: card.SupersededAt,
-		terms: slices.Clone(held),
+		terms: slices.Clone(held), occasion: occasion,
 	}
 	x.slots[card.ID] = slot
 	x.length += float64(x.lengths[slot])

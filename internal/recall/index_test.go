@@ -141,7 +141,6 @@ func TestQuery_LeavesOutWhatItMayNotSee(t *testing.T) {
 		"now":        {Query{}, []string{"team", "global"}},
 		"as of":      {Query{AsOf: today().AddDate(0, 0, -7)}, []string{"old"}},
 		"one bucket": {Query{Bucket: domain.Preference}, []string{"global"}},
-		"skipping":   {Query{Skip: func(id string) bool { return id == "global" }}, []string{"team"}},
 	} {
 		tt.q.Text, tt.q.Limit, tt.q.Scope = "staging cluster", 9, domain.Scope{PersonID: "ann", ProjectID: "shop"}
 		assert.ElementsMatch(t, tt.want, idsOf(x.Search(tt.q)), name)

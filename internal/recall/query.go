@@ -19,8 +19,6 @@ type Query struct {
 	AsOf time.Time
 	// Now gives "last week" its meaning. Without it, a search reads no dates.
 	Now time.Time
-	// Skip, if set, names cards to leave out. It must not call the Index.
-	Skip func(id string) bool
 }
 
 // Hit is a card that answers a Query.
@@ -47,8 +45,7 @@ func (q *Query) admits(e *entry) bool {
 	if !q.AsOf.IsZero() {
 		stands = card.StoodAt(q.AsOf)
 	}
-	return e.id != "" && stands && q.Scope.Sees(card) &&
-		(q.Bucket == "" || q.Bucket == e.bucket) && (q.Skip == nil || !q.Skip(e.id))
+	return e.id != "" && stands && q.Scope.Sees(card) && (q.Bucket == "" || q.Bucket == e.bucket)
 }
 
 // asked is a distinct term of a query.

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -18,28 +17,19 @@ const (
 	promptTokens = 48
 )
 
-// studyTime is how long a prompt may spend on cards that Warm has not reached.
+// A prompt may spend studyTime on the likeliest of the cards that Warm has not reached.
 // Those left over are judged by their words.
-const studyTime = 70 * time.Millisecond
-
-// What counts in a close reading, beside how much more like the card a prompt is than like routine prompts.
 const (
-	coverageWeight = 0.9  // each of the prompt's words has its like in the card
-	oneWordWeight  = 0.6  // against: one word of the card accounts for the likeness
-	nameWeight     = 0.07 // a name in common
-	choreWeight    = 0.06 // against: a chore word
-	// These two bring the sum to the scale of evidence, so that one bar serves both.
-	evidencePerLikeness = 6
-	evidenceAtZero      = 0.63
+	studyTime  = 70 * time.Millisecond
+	studyCards = 32
 )
 
-// crowding is what a close reading needs beyond the bar. Among many cards, a chance
-// likeness is commoner than a chance match of words.
-func crowding(cards int) float32 { return float32(0.25 * math.Log(max(1, float64(cards)/50))) }
+// evidenceLikeness is the likeness that one word of evidence is worth in choosing the cards to read first.
+const evidenceLikeness = 0.1
 
 // study is the network's reading of a card, made when it is first needed.
 type study struct {
-	read func() embed.Reading
+	gist func() embed.Vector
 	done atomic.Bool
 }
 
@@ -47,7 +37,7 @@ type study struct {
 func newStudy(model *embed.Model, card domain.Card) *study {
 	var sentences []string
 	for _, text := range texts(card) {
-		if text != "" && !slices.Contains(sentences, text) {
+		if text = strings.TrimSuffix(text, "."); text != "" && !slices.Contains(sentences, text) {
 			sentences = append(sentences, text)
 		}
 	}
@@ -56,45 +46,75 @@ func newStudy(model *embed.Model, card domain.Card) *study {
 		return nil
 	}
 	s := &study{}
-	s.read = sync.OnceValue(func() embed.Reading {
+	s.gist = sync.OnceValue(func() embed.Vector {
 		defer s.done.Store(true)
-		return model.Read(passage, isContent)
+		return model.Read(passage)
 	})
 	return s
 }
 
-func isContent(piece string) bool { return len(piece) > 1 && !isStopWord(piece) }
-
-// readClosely scores again those candidates that the model can compare with prompt.
-func (x *Index) readClosely(prompt string, candidates []candidate) {
-	if !slices.ContainsFunc(candidates, func(c candidate) bool { return c.study != nil }) {
-		return
+// readClosely returns the gist of the prompt in q, or nil if there is no card to compare it with.
+func (x *Index) readClosely(q Query) embed.Vector {
+	studies, began := x.likeliestStudies(q), time.Now()
+	if len(studies) == 0 {
+		return nil
 	}
-	model, began := x.meaning.model, time.Now()
-	passage := model.Passage(prompt, promptTokens)
+	passage := x.meaning.model.Passage(q.Text, promptTokens)
 	if passage == nil {
-		return
+		return nil
 	}
-	reading := model.Read(passage, isContent)
-	routine := model.Routine(reading.Gist)
-	for i, c := range candidates {
-		if c.study == nil || !c.study.done.Load() && time.Since(began) > studyTime {
-			continue
+	for _, s := range studies {
+		if time.Since(began) < studyTime {
+			s.gist()
 		}
-		card := c.study.read()
-		score := embed.Likeness(reading.Gist, card.Gist) - routine +
-			coverageWeight*coverage(reading.Matches(card)) -
-			oneWordWeight*slices.Max(append(card.Words.Dots(reading.Gist), 0)) +
-			nameWeight*c.name - choreWeight*c.chores
-		candidates[i].Score = float64(evidenceAtZero + evidencePerLikeness*score - c.closeBar)
 	}
+	return x.meaning.model.Read(passage)
 }
 
-// coverage is the mean of matches, with an imagined miss so that one word cannot cover a card.
-func coverage(matches []float32) float32 {
-	var sum float32
-	for _, match := range matches {
-		sum += match
+func (x *Index) likeliestStudies(q Query) []*study {
+	x.mu.RLock()
+	defer x.mu.RUnlock()
+	if x.meaning == nil || len(x.meaning.studies) == 0 {
+		return nil
 	}
-	return sum / float32(len(matches)+1)
+	terms := x.ask(q.Text)
+	if !slices.ContainsFunc(terms, func(t asked) bool { return t.kind == telling }) {
+		return nil
+	}
+	promise := x.likeness(x.blend(terms))
+	for slot, evidence := range x.evidence(terms) {
+		promise[slot] += 1 + evidenceLikeness*evidence // above zero, however unlike
+	}
+	var studies []*study
+	for _, s := range x.best(q, promise, studyCards) {
+		if study := x.meaning.studies[s.slot]; study != nil {
+			studies = append(studies, study)
+		}
+	}
+	return studies
+}
+
+// gistOf returns nil unless the network has read the card at slot.
+func (x *Index) gistOf(slot int32) embed.Vector {
+	if x.meaning == nil {
+		return nil
+	}
+	if s := x.meaning.studies[slot]; s != nil && s.done.Load() {
+		return s.gist()
+	}
+	return nil
+}
+
+// gistLikenesses returns, by slot, how like gist each card is that the network has read.
+func (x *Index) gistLikenesses(gist embed.Vector) []float32 {
+	if gist == nil {
+		return nil
+	}
+	likeness := make([]float32, len(x.entries))
+	for slot := range x.meaning.studies {
+		if card := x.gistOf(slot); card != nil {
+			likeness[slot] = embed.Likeness(gist, card)
+		}
+	}
+	return likeness
 }

@@ -17,7 +17,7 @@ func (x *Index) Warm(ctx context.Context) {
 	x.mu.RUnlock()
 	for _, s := range studies {
 		if s != nil && ctx.Err() == nil {
-			s.read()
+			s.gist()
 		}
 	}
 }

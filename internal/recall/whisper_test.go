@@ -2,12 +2,14 @@ package recall
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/embed"
 	"github.com/tacit-memory/tacit/internal/embed/embedtest"
 )
 
@@ -92,6 +94,43 @@ func TestWhisper_ByMeaning(t *testing.T) {
 		x.Remove("doctors")
 		assert.Empty(t, ids(x.Whisper, paraphrase))
 		assert.Empty(t, ids(x.Search, "physician medication"))
+	}
+}
+
+func TestWhisper_TwoCardsOnOneSubjectBothCome(t *testing.T) {
+	for _, model := range []*embed.Model{nil, embedtest.Model(t)} {
+		x := NewIndex(WithModel(model, 100))
+		x.Put(append(clinic(), said("twin", "A patient's prescriptions are changed by doctors alone"))...)
+		x.Warm(t.Context())
+		assert.ElementsMatch(t, []string{"doctors", "twin"}, ids(x.Whisper, "let nurses change a patient's prescription"))
+	}
+}
+
+func TestWhisper_OnProjectsThatNoJudgeWasFittedOn(t *testing.T) {
+	for name, tt := range map[string]struct {
+		model           *embed.Model
+		found, needless float64
+	}{
+		"by words":       {nil, 0.42, 0.13},
+		"with the model": {embedtest.Model(t), 0.68, 0.08},
+	} {
+		var needed, found, unneeded, needless float64
+		for _, p := range readProjects(t, "testdata/checking/*") {
+			x := NewIndex(WithModel(tt.model, 100))
+			x.Put(p.cards...)
+			x.Warm(t.Context())
+			for _, prompt := range p.prompts {
+				whispered := idsOf(x.Whisper(Query{Text: prompt.Prompt, Limit: 2}))
+				if !prompt.needsCard() {
+					unneeded, needless = unneeded+1, needless+float64(min(1, len(whispered)))
+				} else if needed++; slices.Contains(whispered, prompt.Relevant[0]) {
+					found++
+				}
+			}
+		}
+		t.Logf("%s: %.0f of %.0f cards found, and %.0f of %.0f prompts that need none got one", name, found, needed, needless, unneeded)
+		assert.GreaterOrEqual(t, found/needed, tt.found, name)
+		assert.LessOrEqual(t, needless/unneeded, tt.needless, name)
 	}
 }
 

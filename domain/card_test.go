@@ -57,6 +57,23 @@ func TestCard_AGlobalCardTakesOnlyItsOwnSentence(t *testing.T) {
 	require.Equal(t, "As always I prefer small commits.", filing.Card.Quotes[0].Text)
 }
 
+func TestReview_MakingACardGlobalLeavesTheRestOfItsMessageBehind(t *testing.T) {
+	for name, tt := range map[string]struct{ title, said, want string }{
+		"another subject goes":      {"Prefers small commits", "The layoffs are in cuts.csv. I prefer small commits.", "I prefer small commits."},
+		"an exception stays":        {"Indent with tabs, except in YAML", "Indent with tabs. Except in YAML. Now fix the cart.", "Indent with tabs. Except in YAML."},
+		"Chinese":                   {"偏好小的提交", "裁员名单在共享盘。我喜欢小的提交。", "我喜欢小的提交。"},
+		"in doubt, the whole stays": {"Brevity", "Look. Keep answers short.", "Look. Keep answers short."},
+	} {
+		card := domain.Card{
+			Bucket: domain.Preference, Title: tt.title, Fields: domain.Fields{Who: "user"},
+			Quotes: []domain.Quote{{Role: domain.RoleUser, Text: tt.said, EventID: "e"}},
+		}
+		verdict, err := domain.Review{Relation: domain.MakeGlobal}.Accept([]domain.Card{card}, time.Time{})
+		require.NoError(t, err, name)
+		require.Equal(t, tt.want, verdict.Cards[0].Quotes[0].Text, name)
+	}
+}
+
 func TestTraces_AreFoundInAnyCaseAndEscaping(t *testing.T) {
 	traces := domain.Card{Title: `Überweisung "sofort" <b>`}.Traces()
 	require.Equal(t, "before\nafter", traces.Cut("before\n"+`{"text":"überweisung \\\"SOFORT\\\" \u003cb\u003e"}`+"\nafter"))

@@ -122,7 +122,7 @@ func (c Card) Reinforce(quotes []Quote) (Filing, error) {
 	}
 	if c.Global { // the rest of a message belongs to the project that it was said in
 		for i, q := range fresh {
-			fresh[i].Text = c.gist(q.Text)
+			fresh[i].Text, _ = c.gist(q.Text)
 		}
 	}
 	c.Quotes = slices.Concat(c.Quotes, fresh)
@@ -175,7 +175,9 @@ func CheckReplace(old, next Card) error {
 // Replace makes next the version after old, whichever was said first.
 func Replace(old, next Card) (Card, Card) {
 	next.Supersedes, next.Version = old.ID, max(next.Version, old.Version+1)
-	next.Global = next.Global || old.Global
+	if old.Global {
+		next = next.Everywhere()
+	}
 	return old.replacedBy(next), next
 }
 

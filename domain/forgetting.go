@@ -71,12 +71,10 @@ func (ts Traces) Cut(text string) string {
 	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), ts.In), "")
 }
 
-var sentencePattern = LazyRegexp(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
-
 // Apart returns c without the sentences that it quotes only because they stood in one message
 // with a forgotten card's. It reports false if c rests on those very sentences, and so keeps them.
 func (c Card) Apart(forgotten Card) (Card, bool) {
-	mine, theirs, apart := c.details(), forgotten.details(), true
+	mine, theirs, apart := c.vocabulary(), forgotten.vocabulary(), true
 	c.Quotes = slices.Clone(c.Quotes)
 	for i, q := range c.Quotes {
 		j := slices.IndexFunc(forgotten.Quotes, func(f Quote) bool { return f.EventID == q.EventID })
@@ -87,9 +85,9 @@ func (c Card) Apart(forgotten Card) (Card, bool) {
 		var best, run string
 		for _, sentence := range sentencePattern().FindAllString(q.Text, -1) {
 			quoted := strings.Contains(forgotten.Quotes[j].Text, strings.TrimSpace(sentence))
-			if run += sentence; quoted && sharedWords(sentence, theirs) >= sharedWords(sentence, mine) {
+			if run += sentence; quoted && theirs.shared(sentence) >= mine.shared(sentence) {
 				run = ""
-			} else if sharedWords(run, mine) >= sharedWords(best, mine) {
+			} else if mine.shared(run) >= mine.shared(best) {
 				best = run
 			}
 		}
@@ -100,19 +98,6 @@ func (c Card) Apart(forgotten Card) (Card, bool) {
 		}
 	}
 	return c, apart
-}
-
-func sharedWords(text string, words []string) int {
-	own := exactWords(text)
-	return len(own) - len(without(own, words))
-}
-
-// gist returns the sentence of text that says most of c.
-func (c Card) gist(text string) string {
-	words := c.details()
-	return strings.TrimSpace(slices.MaxFunc(sentencePattern().FindAllString(text, -1), func(a, b string) int {
-		return sharedWords(a, words) - sharedWords(b, words)
-	}))
 }
 
 // Unsaid returns the versions of one fact as they would be had a conversation never happened:

@@ -94,8 +94,8 @@ type Verdict struct {
 func (r Review) Accept(cards []Card, now time.Time) (Verdict, error) {
 	switch r.Relation {
 	case MakeGlobal:
-		card := cards[0]
-		if card.Global = true; !card.Active() {
+		card := cards[0].Everywhere()
+		if !card.Active() {
 			return Verdict{}, fmt.Errorf("%s has since been replaced by %s; dismiss this suggestion", card.ID, card.SupersededBy)
 		}
 		return Verdict{Cards: []Card{card}}, card.Validate()

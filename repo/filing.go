@@ -104,7 +104,7 @@ func addEvidence(ctx context.Context, tx bun.Tx, card, said domain.Card) (domain
 	}
 	filing, err := card.Reinforce(said.Quotes)
 	if err == nil && said.Global && !card.Global {
-		filing.Outcome, filing.Card.Global = domain.Reinforced, true
+		filing = domain.Filing{Outcome: domain.Reinforced, Card: filing.Card.Everywhere()}
 	}
 	if err != nil || filing.Outcome == domain.Duplicate {
 		return filing, err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -17,6 +18,9 @@ const (
 	maxCueChars   = 80
 )
 
+// maxArgumentBytes is far past any sane call. Megabytes of tiny items would take thirty times their size to read.
+const maxArgumentBytes = 256 << 10
+
 var errNotAnObject = errors.New("the arguments are not a valid JSON object")
 
 func withArguments[A any](ctx context.Context, call llm.Call, run func(context.Context, A) (string, error)) (string, error) {
@@ -29,6 +33,9 @@ func withArguments[A any](ctx context.Context, call llm.Call, run func(context.C
 
 // decode words its error for the model.
 func decode(arguments string, into any) error {
+	if len(arguments) > maxArgumentBytes {
+		return fmt.Errorf("the arguments are over the limit of %d KiB", maxArgumentBytes>>10)
+	}
 	err := json.Unmarshal([]byte(arguments), into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
 		return errors.New(wrong.Field + " has the wrong type")

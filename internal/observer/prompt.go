@@ -63,6 +63,9 @@ func tools() []llm.Tool {
 	}
 }
 
+// OpeningTokens is the size of the part of every request that never varies.
+func OpeningTokens() int { return llm.Request{System: instructions, Tools: tools()}.Tokens() }
+
 func tool(name, description string, properties ...llm.Property) llm.Tool {
 	return llm.Tool{Name: name, Description: description, Parameters: llm.Object(properties...)}
 }

@@ -42,6 +42,13 @@ func (t *turn) suggestLink(ctx context.Context, args linkArguments) (string, err
 		return "", mistake("relation is one of %v", relations())
 	}
 	review := domain.NewReview(t.scope(), domain.Relation(bare(args.Relation)), ids, t.clean(args.Reason, maxFieldChars))
+	cards, err := t.Ledger.Cards(ctx, ids...)
+	if err != nil || len(cards) < len(ids) {
+		return "", errNotStored
+	}
+	if _, err := review.Accept(cards, t.Ledger.Now()); err != nil { // the user is asked nothing that they could not accept
+		return "", err
+	}
 	if t.Ledger.Suggest(ctx, review) != nil {
 		return "", errNotStored
 	}

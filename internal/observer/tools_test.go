@@ -1,6 +1,7 @@
 package observer_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -101,4 +102,24 @@ func TestTheObserverMarksCorrectionsInTheSameRequest(t *testing.T) {
 		assert.Equal(t, []*bool{new(true), new(false), nil}, []*bool{turns[0].Marks.Observer, turns[1].Marks.Observer, turns[2].Marks.Observer})
 		assert.Len(t, f.model.Requests(), 3)
 	})
+}
+
+func TestAMergeThatTheRulesForbidNeverReachesReview(t *testing.T) {
+	f := newFixture(t)
+	queue := f.learn("Queue on Redis", "queue on Redis")
+	f.observe(events(user("I like a short queue")), scripted.Call("propose_preference", args{"title": "A short queue", "who": "user", "evidence_ids": "e1"}))
+	f.observe(events(user("which queue?")), scripted.Call("suggest_link", args{"card_ids": []string{queue.ID, f.cards()[1].ID}, "relation": "same_as"}))
+
+	reviews, err := f.Ledger.PendingReviews(t.Context(), "shop")
+	require.NoError(t, err)
+	assert.Empty(t, reviews)
+	requests := f.model.Requests()
+	assert.Contains(t, requests[len(requests)-1].Body, "supersede_other_bucket")
+}
+
+func TestArgumentsPastTheLimitAreRejectedByName(t *testing.T) {
+	f := newFixture(t)
+	f.observe(events(user("we queue on NATS")), scripted.Call("propose_decision", with(decision("Queue on NATS", "e1"), "cues", strings.Repeat(",", 256<<10))))
+	assert.Empty(t, f.cards())
+	assert.Equal(t, []string{"bad_field_value"}, f.outcomes())
 }

@@ -74,14 +74,14 @@ func (t *turn) run(ctx context.Context) error {
 	if t.batch.Records() > 1 || !tooLarge && !errors.Is(err, llm.ErrRefused) {
 		return err
 	}
-	// One record cannot be split. Before it is blamed, it is tried without what Tacit put around it.
+	// One record cannot be split. Before it is blamed, it is tried without what Tacit and the model put around it.
 	if tooLarge {
 		view = clipped()
 	}
 	alone := t.batch
 	alone.Before = nil
 	t.catalogue = newCatalogue(alone)
-	if prompt := t.prompt(nil, view); prompt != t.request.Prompt {
+	if prompt := t.prompt(nil, view); prompt != t.request.Prompt || len(t.request.Rounds) > 0 {
 		t.request.Prompt, t.request.Rounds = prompt, nil
 		return t.converse(ctx)
 	}
@@ -134,7 +134,10 @@ func (t *turn) answer(ctx context.Context, reply llm.Reply) (llm.Round, error) {
 		if i < maxCalls {
 			result, err = t.dispatch(ctx, call)
 		}
-		_, rejected := errors.AsType[*domain.RejectionError](err)
+		rejection, rejected := errors.AsType[*domain.RejectionError](err)
+		if rejected {
+			err = rejection // without the name of the write that met it
+		}
 		if _, mistaken := errors.AsType[*mistakeError](err); rejected || mistaken {
 			t.attempt.BadCalls++
 			t.owed, result = true, "rejected: "+domain.Clip(err.Error(), 400)

@@ -50,6 +50,11 @@ func TestMCP(t *testing.T) {
 	require.Contains(t, call(true, "flag", "id", "old", "reason", "it is Mondays"), "no longer stands")
 	l.Run("review", "dismiss", harness.JSON[domain.Review](l, "review")[0].ID)
 	require.Contains(t, call(true, "flag", "id", "r_2", "reason", "still Tuesdays"), "chose to keep it")
+
+	port := harness.JSON[domain.Card](l, "search", "port clash")[0]
+	call(false, "flag", "id", port.ID, "reason", "it is 4200 now")
+	l.Run("correct", port.ID, "--field", "symptom=EADDRINUSE on 4200")
+	require.Empty(t, l.Run("review", "--json"), "correcting a card answers its flag")
 }
 
 func TestMCP_AnswersEveryLineBeforeItEnds(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/llm"
 	"github.com/tacit-memory/tacit/test/harness"
 	"github.com/tacit-memory/tacit/test/scripted"
 )
@@ -112,11 +113,15 @@ func TestIngest_ASecondRunAddsNothingAndCallsNoModel(t *testing.T) {
 	type result struct{ Events, Turns int }
 
 	require.Contains(t, l.Run("ingest", "--dry-run"), "1 with something new")
+	estimate := harness.JSON[struct {
+		Tokens int `json:"estimated_tokens"`
+	}](l, "ingest", "--dry-run")[0]
 	require.Contains(t, l.Try("ingest").Stderr, "--yes")
 	require.Empty(t, model.Requests())
 	require.Equal(t, []result{{2, 1}}, harness.JSON[result](l, "ingest", "--yes"))
 	calls := len(model.Requests())
 	require.NotZero(t, calls)
+	require.InEpsilon(t, llm.Tokens(model.Requests()[0].Body), estimate.Tokens, 0.2, "a short transcript still costs a whole request")
 
 	require.Equal(t, []result{{}}, harness.JSON[result](l, "ingest", "--yes"))
 	require.NoError(t, os.Rename(c.Transcript, filepath.Join(filepath.Dir(c.Transcript), "moved.jsonl")))

@@ -13,6 +13,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 	"github.com/tacit-memory/tacit/internal/capture"
+	"github.com/tacit-memory/tacit/internal/observer"
 	"github.com/tacit-memory/tacit/internal/report"
 )
 
@@ -26,8 +27,8 @@ type estimate struct {
 }
 
 func (e estimate) String() string {
-	text := fmt.Sprintf("%s found, %d with something new (%.1f MB). Learning from them takes about %d model tokens",
-		report.Count(e.Transcripts, "transcript"), e.New, float64(e.NewBytes)/1e6, e.Tokens)
+	text := fmt.Sprintf("%s found, %d with something new (%.1f MB). Learning from them takes about %s model tokens",
+		report.Count(e.Transcripts, "transcript"), e.New, float64(e.NewBytes)/1e6, report.Whole(int(e.Tokens)))
 	if e.Cost > 0 {
 		text += fmt.Sprintf(", or $%.2f", e.Cost)
 	}
@@ -53,7 +54,8 @@ func (c *cli) ingestCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			e := estimate{Survey: survey, Tokens: survey.NewBytes * tokensPerMB / 1e6}
+			// However short a transcript is, it takes one request.
+			e := estimate{Survey: survey, Tokens: survey.NewBytes*tokensPerMB/1e6 + int64(survey.New*observer.OpeningTokens())}
 			if e.Cost = float64(e.Tokens) * s.Config.LLM.InputPrice / 1e6; dryRun {
 				return c.emit(e, "%s", e)
 			}

@@ -45,7 +45,22 @@ func (s Service) Correct(ctx context.Context, scope domain.Scope, id string, cor
 			card.ValidFrom = s.Ledger.Now()
 		}
 	}
-	return s.Add(ctx, scope, card)
+	filing, err := s.Add(ctx, scope, card)
+	if err != nil {
+		return filing, err
+	}
+	return filing, s.dismissDoubts(ctx, old.ID)
+}
+
+// dismissDoubts takes out of review the doubts about a card that the user has just corrected.
+func (s Service) dismissDoubts(ctx context.Context, id string) error {
+	pending, err := s.Ledger.PendingReviews(ctx, "")
+	for _, review := range pending {
+		if (review.Relation == domain.Wrong || review.Relation == domain.Stale) && review.Cards[0] == id && err == nil {
+			_, err = s.Ledger.AnswerReview(ctx, review.ID, domain.ReviewDismissed)
+		}
+	}
+	return err
 }
 
 // changedText is what the user wrote in going from one version to the next. What they left alone is not their words.

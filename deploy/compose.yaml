@@ -9,16 +9,22 @@ x-tacit: &tacit
     postgres: { condition: service_healthy }
     redis: { condition: service_healthy }
 
-x-stores: &stores
+x-settings: &settings
   TACIT_DATABASE_URL: postgres://tacit:${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in .env}@postgres/tacit?sslmode=disable
   TACIT_REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD in .env}@redis:6379/0
   TACIT_METRICS_ADDR: ":9731"
+  TACIT_WORKER_CONCURRENCY: ${TACIT_WORKER_CONCURRENCY:-}
+  TACIT_BUDGET_DAILY_TOKENS: ${TACIT_BUDGET_DAILY_TOKENS:-}
+  TACIT_POOL_DAILY_TOKENS: ${TACIT_POOL_DAILY_TOKENS:-}
+  TACIT_POOL_MODEL_CALLS: ${TACIT_POOL_MODEL_CALLS:-}
+  TACIT_STEERING_DAILY_ANALYSES: ${TACIT_STEERING_DAILY_ANALYSES:-}
+  TACIT_POOL_REQUESTS_PER_SECOND: ${TACIT_POOL_REQUESTS_PER_SECOND:-}
 
 services:
   server:
     <<: *tacit
     command: [tacit, team, serve, --listen, ":8443", --tls-cert, /tls/cert.pem, --tls-key, /tls/key.pem]
-    environment: *stores
+    environment: *settings
     ports: ["8443:8443"]
     volumes: ["${TACIT_TLS_DIR:?set TACIT_TLS_DIR in .env}:/tls:ro"]
 
@@ -28,19 +34,15 @@ services:
     scale: 2
     stop_grace_period: 1m
     environment:
-      <<: *stores
+      <<: *settings
       TACIT_LLM_BASE_URL: ${TACIT_LLM_BASE_URL:-}
       TACIT_LLM_MODEL: ${TACIT_LLM_MODEL:-}
       TACIT_LLM_API_KEY: ${TACIT_LLM_API_KEY:-}
-      TACIT_WORKER_CONCURRENCY: ${TACIT_WORKER_CONCURRENCY:-}
-      TACIT_BUDGET_DAILY_TOKENS: ${TACIT_BUDGET_DAILY_TOKENS:-}
-      TACIT_POOL_DAILY_TOKENS: ${TACIT_POOL_DAILY_TOKENS:-}
-      TACIT_POOL_MODEL_CALLS: ${TACIT_POOL_MODEL_CALLS:-}
 
   scheduler:
     <<: *tacit
     command: [tacit-scheduler]
-    environment: *stores
+    environment: *settings
 
   postgres:
     image: postgres:15

@@ -163,7 +163,7 @@ func (p *Playbook) Avoided() []*Directive {
 }
 
 func (p *Playbook) typable(text string) (string, error) {
-	text = OneLine(text)
+	text = Visible(OneLine(text))
 	if text == "" {
 		return "", Refuse("a directive needs some words")
 	}

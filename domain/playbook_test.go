@@ -141,6 +141,13 @@ func TestPlaybook_TheLeastRecentlySeenWorkspaceLosesFirst(t *testing.T) {
 	require.Equal(t, []string{"p/web", "p/cli"}, s.Workspaces())
 }
 
+func TestPlaybook_ATypedDirectiveHidesNothingFromItsReader(t *testing.T) {
+	s := newSteered()
+	d, err := s.Add("Be \x1b[2Jbrief\u202e.\r\n", "", s.now)
+	require.NoError(t, err)
+	require.Equal(t, "Be \ufffd[2Jbrief\ufffd.", d.Text)
+}
+
 func TestPlaybook_AFullScopeOfTypedDirectivesRefusesMore(t *testing.T) {
 	s := newSteered()
 	s.learn(runTests)

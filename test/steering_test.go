@@ -262,6 +262,8 @@ func TestTheSteeringCommands(t *testing.T) {
 	rewrite := harness.JSON[domain.Rewrite](l, "improve", "fix it")[0]
 	l.Run("improve", "--apply", rewrite.ID)
 	l.Run("improve", "--up", rewrite.ID)
+	require.Contains(t, l.Try("improve", "--down", rewrite.ID).Stderr, "needs a reason")
+	require.Contains(t, l.Try("improve", "--up", "rw_none").Stderr, "no rewrite rw_none")
 	require.Regexp(t, `missing_verification +2× +trust \+0.50`, l.Run("patterns"))
 
 	id := directivesOf(l)[testFirst].ID

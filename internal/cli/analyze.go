@@ -75,6 +75,9 @@ func explainModel(err error) error {
 	if _, held := errors.AsType[*domain.HoldError](err); held {
 		return errors.New(llm.Explain(err))
 	}
+	if errors.Is(err, llm.ErrInvalidAnswer) {
+		return fmt.Errorf("%w; try again, or choose a model that follows a tool's schema", err)
+	}
 	return err
 }
 

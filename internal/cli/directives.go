@@ -82,25 +82,29 @@ func explainDirective(err error) error {
 	return err
 }
 
-func (c *cli) emitChanged(changed steering.Changed, err error) error {
-	if err != nil {
-		return explainDirective(err)
-	}
-	for _, text := range changed.Displaced {
-		c.notef("To make room, this learned directive was dropped: %s", text)
-	}
-	return c.emit(changed, "%s: %s", changed.Scope, describeDirective(changed.Directive))
+// changingDirective makes a cobra RunE of a change to one directive.
+func (c *cli) changingDirective(change func(ctx context.Context, s session, args []string) (steering.Changed, error)) func(*cobra.Command, []string) error {
+	return c.withSession(func(ctx context.Context, s session, args []string) error {
+		changed, err := change(ctx, s, args)
+		if err != nil {
+			return explainDirective(err)
+		}
+		for _, text := range changed.Displaced {
+			c.notef("To make room, this learned directive was dropped: %s", text)
+		}
+		if err := c.emit(changed, "%s: %s", changed.Scope, describeDirective(changed.Directive)); err != nil {
+			return err
+		}
+		return s.startSteering(ctx) // the directive may be the pool's
+	})
 }
 
 func (c *cli) directiveAction(verb, short string, act func(*steering.Service, context.Context, string, string) (steering.Changed, error)) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " ID", Short: short, Example: "  tacit directives " + verb + " " + exampleDirective,
 		Args: takes(1, 1), ValidArgsFunction: c.completeDirective,
-		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
-			if err := c.emitChanged(act(s.Steering, ctx, domain.Self, args[0])); err != nil {
-				return err
-			}
-			return s.startSteering(ctx) // the directive may be the pool's
+		RunE: c.changingDirective(func(ctx context.Context, s session, args []string) (steering.Changed, error) {
+			return act(s.Steering, ctx, domain.Self, args[0])
 		}),
 	}
 }
@@ -112,15 +116,15 @@ func (c *cli) addDirectiveCommand() *cobra.Command {
 		Use: "add TEXT", Short: "Add a directive of your own, for every workspace unless you name one",
 		Example: "  tacit directives add \"Answer in British English.\"\n  tacit directives add --here \"Never edit files under gen/.\"",
 		Args:    takes(1, -1),
-		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
+		RunE: c.changingDirective(func(ctx context.Context, s session, args []string) (steering.Changed, error) {
 			if here {
 				workspace = "."
 			}
 			key, err := s.findWorkspace(ctx, workspace)
 			if err != nil {
-				return err
+				return steering.Changed{}, err
 			}
-			return c.emitChanged(s.Steering.Add(ctx, domain.Self, strings.Join(args, " "), key))
+			return s.Steering.Add(ctx, domain.Self, strings.Join(args, " "), key)
 		}),
 	}
 	cmd.Flags().StringVar(&workspace, "workspace", "global", "the folder or name of the workspace that it is for")
@@ -134,8 +138,8 @@ func (c *cli) editDirectiveCommand() *cobra.Command {
 		Use: "edit ID TEXT", Short: "Reword a directive, which makes it your own",
 		Example: "  tacit directives edit " + exampleDirective + " \"Run only the tests of the package you changed.\"",
 		Args:    takes(2, -1), ValidArgsFunction: c.completeDirective,
-		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
-			return c.emitChanged(s.Steering.Edit(ctx, domain.Self, args[0], strings.Join(args[1:], " ")))
+		RunE: c.changingDirective(func(ctx context.Context, s session, args []string) (steering.Changed, error) {
+			return s.Steering.Edit(ctx, domain.Self, args[0], strings.Join(args[1:], " "))
 		}),
 	}
 }
@@ -146,12 +150,12 @@ func (c *cli) moveDirectiveCommand() *cobra.Command {
 		Long:    "A workspace is named by its folder or its name; \"global\" stands for all. A trial starts over.",
 		Example: "  tacit directives move " + exampleDirective + " apps/web\n  tacit directives move " + exampleDirective + " global",
 		Args:    takes(1, 2), ValidArgsFunction: c.completeDirective,
-		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
+		RunE: c.changingDirective(func(ctx context.Context, s session, args []string) (steering.Changed, error) {
 			key, err := s.findWorkspace(ctx, append(args, ".")[1])
 			if err != nil {
-				return err
+				return steering.Changed{}, err
 			}
-			return c.emitChanged(s.Steering.Move(ctx, domain.Self, args[0], key))
+			return s.Steering.Move(ctx, domain.Self, args[0], key)
 		}),
 	}
 }

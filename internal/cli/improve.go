@@ -27,6 +27,9 @@ func (c *cli) improveCommand() *cobra.Command {
 		Example: "  tacit improve \"fix the login bug\"\n  tacit improve < draft.txt\n" +
 			"  tacit improve --down rw_3c5e7be02d47a109 --reason \"too long\"",
 		RunE: c.inProject(func(ctx context.Context, h here, args []string) error {
+			if reason != "" && down == "" {
+				return errors.New("--reason goes with --down")
+			}
 			if apply+up+down == "" {
 				return c.improve(ctx, h, args)
 			}
@@ -43,7 +46,9 @@ func (c *cli) improveCommand() *cobra.Command {
 			default:
 				rewrite, err = h.vote(ctx, down, domain.VoteDown, reason)
 			}
-			if err != nil {
+			if errors.Is(err, domain.ErrNotFound) {
+				return fmt.Errorf("there is no rewrite %s; `tacit improve` prints the id of each", apply+up+down)
+			} else if err != nil {
 				return err
 			}
 			return c.emit(rewrite, "Noted.")
@@ -54,7 +59,6 @@ func (c *cli) improveCommand() *cobra.Command {
 	cmd.Flags().StringVar(&down, "down", "", "vote 👎 on the rewrite with this `ID`")
 	cmd.Flags().StringVar(&reason, "reason", "", "one line on what was wrong, with --down")
 	cmd.MarkFlagsMutuallyExclusive("apply", "up", "down")
-	cmd.MarkFlagsRequiredTogether("down", "reason")
 	return cmd
 }
 

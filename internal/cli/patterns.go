@@ -9,6 +9,16 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
+type patternLine struct {
+	domain.Pattern
+	Trust   float64 `json:"trust"`
+	Trusted bool    `json:"trusted"`
+}
+
+type styleLine struct {
+	Rule string `json:"style_rule"`
+}
+
 func (c *cli) patternsCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "patterns", Short: "List what your prompts most often lack, and your style rules", Example: "  tacit patterns", Args: takes(0, 0),
@@ -18,18 +28,14 @@ func (c *cli) patternsCommand() *cobra.Command {
 				return err
 			}
 			for _, p := range patterns {
-				line := struct {
-					domain.Pattern
-					Trust   float64 `json:"trust"`
-					Trusted bool    `json:"trusted"`
-				}{p, p.Trust(), p.Trusted()}
+				line := patternLine{p, p.Trust(), p.Trusted()}
 				if err := c.emit(line, "%-22s %3d×  trust %+.2f  %s", p.Kind, p.Count, p.Trust(), p.Example); err != nil {
 					return err
 				}
 			}
 			rules, err := s.Steering.StyleRules(ctx, domain.Self)
 			for _, rule := range rules {
-				err = errors.Join(err, c.emit(map[string]string{"style_rule": rule}, "style rule: %s", rule))
+				err = errors.Join(err, c.emit(styleLine{rule}, "style rule: %s", rule))
 			}
 			if len(patterns)+len(rules) == 0 && !c.json {
 				c.printf("No patterns yet. They add up from the reports on your turns.")

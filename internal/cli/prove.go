@@ -53,7 +53,7 @@ func (c *cli) proofAction(verb, short string, act func(*steering.Service, contex
 			} else if err != nil {
 				return err
 			}
-			return c.emit(proof, "%s", describeProof(proof))
+			return errors.Join(c.emit(proof, "%s", describeProof(proof)), s.startSteering(ctx))
 		}),
 	}
 }

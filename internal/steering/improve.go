@@ -161,7 +161,7 @@ func (s *Service) Vote(ctx context.Context, personID, rewriteID string, vote dom
 	case vote != domain.VoteDown:
 		return domain.Rewrite{}, domain.Refuse("a vote is %q or %q", domain.VoteUp, domain.VoteDown)
 	case reason == "":
-		return domain.Rewrite{}, domain.Refuse("say in one line what was wrong with the rewrite")
+		return domain.Rewrite{}, domain.Refuse("a vote down needs a reason: say in one line what was wrong with the rewrite")
 	}
 	return s.ledger.VoteRewrite(ctx, personID, rewriteID, vote, reason, s.cfg.Steering.StyleEvery)
 }

@@ -38,6 +38,25 @@ type TurnText struct {
 	Correction string `json:"correction,omitempty"`
 }
 
+// Bounded cuts t to what a digest keeps, for text that no reader of Tacit's may have made.
+func (t TurnText) Bounded() TurnText {
+	cut := func(messages []string) (kept []string) {
+		for _, message := range messages[:min(len(messages), MaxDigestCalls)] {
+			kept = append(kept, Cut(message, MaxDigestChars))
+		}
+		return kept
+	}
+	bounded := TurnText{
+		Prompt: Cut(t.Prompt, MaxDigestChars), FinalAnswer: Cut(t.FinalAnswer, MaxDigestChars),
+		Reply: Cut(t.Reply, MaxDigestChars), Correction: Cut(t.Correction, MaxDigestChars),
+		MidTurnMessages: cut(t.MidTurnMessages), RejectionFeedback: cut(t.RejectionFeedback),
+	}
+	for _, call := range t.Calls[:min(len(t.Calls), MaxDigestCalls)] {
+		bounded.Calls = append(bounded.Calls, ToolCall{Cut(call.Name, MaxDigestArgChars), Cut(call.Args, MaxDigestArgChars)})
+	}
+	return bounded
+}
+
 // Digest is one turn folded without a model, already redacted.
 type Digest struct {
 	// ID derives from the client's own ids, so a fork or a moved file repeats it.

@@ -96,7 +96,7 @@ func (u Upload) Validate() error {
 	longest := max(len(u.ForgottenCards), len(u.ForgottenConversations), len(u.Revived), len(u.Cards), len(u.Reviews), len(u.Talk), len(u.Feedback))
 	named := !slices.Contains(u.ForgottenConversations, "")
 	for _, talk := range u.Talk {
-		longest = max(longest, len(talk.Events), len(talk.Digests))
+		longest = max(longest, len(talk.Events), len(talk.Digests), len(talk.Given), len(talk.Marks))
 		named = named && talk.ConversationID != "" && talk.TurnsBefore >= 0 &&
 			!slices.ContainsFunc(talk.Events, func(e Event) bool { return e.ID == "" }) &&
 			!slices.ContainsFunc(talk.Digests, func(d Digest) bool { return d.ID == "" })

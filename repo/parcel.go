@@ -12,11 +12,12 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// A parcel is closed once it has parcelBytes. With one more item of up to largestItem it is still under a request's limit.
+// A parcel is closed once it has parcelBytes or parcelEntries, which are the items of its lists.
+// With one more of the largest things that may go, it is still under a request's limits.
 const (
-	parcelBytes = 2 << 20
-	largestItem = 13 << 20
-	parcelTalks = 50
+	parcelBytes, mostBytes     = 2 << 20, 13 << 20
+	parcelEntries, mostEntries = 30_000, 60_000
+	parcelTalks                = 50
 )
 
 // Parcel is the next Upload of a project, with what to strike off once the team has it.
@@ -27,6 +28,7 @@ type Parcel struct {
 
 	projectID string
 	bytes     int
+	entries   int
 	notes     []note
 	talks     []sentTalk
 }
@@ -34,16 +36,16 @@ type Parcel struct {
 // Empty reports whether the outbox had nothing for the project.
 func (p *Parcel) Empty() bool { return len(p.notes)+len(p.talks) == 0 }
 
-func (p *Parcel) full() bool { return p.bytes >= parcelBytes }
+func (p *Parcel) full() bool { return p.bytes >= parcelBytes || p.entries >= parcelEntries }
 
-// weigh counts an item into the parcel, and reports false if it is too large to go.
-func (p *Parcel) weigh(id string, item any) bool {
-	text, _ := json.Marshal(item)
-	if len(text) > largestItem {
+// weigh counts into the parcel a thing with some entries in its own lists, and reports false if it is too large to go.
+func (p *Parcel) weigh(id string, thing any, entries int) bool {
+	text, _ := json.Marshal(thing)
+	if len(text) > mostBytes || entries > mostEntries {
 		p.TooLarge = append(p.TooLarge, id)
 		return false
 	}
-	p.bytes += len(text)
+	p.bytes, p.entries = p.bytes+len(text), p.entries+1+entries
 	return true
 }
 
@@ -123,7 +125,7 @@ func (p *Parcel) addCard(ctx context.Context, tx bun.Tx, id string) error {
 	if err := tx.NewSelect().Model(&shared.Links).Where("card_id = ?", card.ID).Scan(ctx); err != nil {
 		return err
 	}
-	if p.weigh(card.ID, shared) {
+	if p.weigh(card.ID, shared, len(card.Quotes)+len(card.Cues)+len(shared.Links)) {
 		p.Cards = append(p.Cards, shared)
 	}
 	return nil

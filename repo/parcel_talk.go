@@ -70,7 +70,7 @@ func (p *Parcel) addTalk(ctx context.Context, tx bun.Tx, id string) (more bool, 
 		}
 		sent.Events, sent.observed = e.Seq, e.Record-1
 		e.ConversationID, e.Seq, e.Record = "", 0, 0
-		p.weigh(e.ID, e)
+		p.weigh(e.ID, e, 0)
 		talk.Events = append(talk.Events, e)
 	}
 	if more = more || len(events) == domain.MaxUploadItems; !more {
@@ -80,6 +80,7 @@ func (p *Parcel) addTalk(ctx context.Context, tx bun.Tx, id string) (more bool, 
 	if err := addContext(ctx, tx, &talk, c.ProjectID); err != nil {
 		return false, err
 	}
+	p.entries += len(talk.Whispered) + len(talk.Given) + len(talk.Marks)
 	p.Talk, p.talks = append(p.Talk, talk), append(p.talks, sent)
 	return more, nil
 }
@@ -92,7 +93,7 @@ func (p *Parcel) addTurns(talk *domain.Talk, sent *sentTalk, turns []domain.Turn
 		} else if sent.Turns = turns[i-1].Number; p.full() || turn.Number != turns[i-1].Number+1 {
 			return true
 		}
-		if p.weigh(turn.ID, turn.Digest) {
+		if p.weigh(turn.ID, turn.Digest, len(turn.Calls)+len(turn.MidTurnMessages)+len(turn.RejectionFeedback)) {
 			talk.Digests = append(talk.Digests, turn.Digest)
 		}
 		if turn.Followed { // until then it may change, and goes again
@@ -111,7 +112,7 @@ func addContext(ctx context.Context, tx bun.Tx, talk *domain.Talk, projectID str
 		tx.NewRaw(`SELECT subject, version, trial_id, proof_id, held_out, withdrawn, unit, after_turn, until_turn, at FROM given
 			WHERE conversation_id = ? AND subject IN (SELECT id FROM directives WHERE home = ?)`, id, teamHome).Scan(ctx, &talk.Given),
 		tx.NewRaw(`SELECT turn_id, by_user FROM turn_marks JOIN turns ON turns.id = turn_id
-			WHERE conversation_id = ? AND by_observer IS NULL`, id).Scan(ctx, &talk.Marks),
+			WHERE conversation_id = ? AND by_observer IS NULL ORDER BY number DESC LIMIT ?`, id, domain.MaxUploadItems).Scan(ctx, &talk.Marks),
 	)
 }
 

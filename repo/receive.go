@@ -107,7 +107,7 @@ func (l *Ledger) receiveTalk(ctx context.Context, tx bun.Tx, scope domain.Scope,
 		capture.Events = append(capture.Events, e)
 	}
 	for _, d := range talk.Digests {
-		d.ID = scope.Qualify(d.ID)
+		d.ID, d.TurnText = scope.Qualify(d.ID), d.Bounded()
 		capture.Digests = append(capture.Digests, d)
 	}
 	if err := l.capture(ctx, tx, capture); err != nil {

@@ -300,6 +300,9 @@ func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	require.Contains(t, cy.Try("team", "share", "--yes").Stderr, "closed to you")
 	team.Host.Run("team", "admit", "cy", "git@example.com:acme/shop.git")
 	cy.Run("team", "share", "--yes")
+	for _, blank := range [][]string{{"restrict", " "}, {"admit", "cy", ""}, {"remove-member", "cy", "--project", ""}} {
+		require.Contains(t, team.Host.Try(append([]string{"team"}, blank...)...).Stderr, "name the project")
+	}
 
 	team.AddWorkers(1)
 	harness.Await(t, "the card", func() bool { return strings.Contains(bo.Run("export"), "blue pipeline") })
@@ -314,6 +317,24 @@ func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	require.Len(t, teamCards(bo), 1)
 	require.Empty(t, bo.FilesHolding("blue pipeline"))
 	require.Empty(t, teamCards(ada))
+}
+
+func TestTeam_SyncNamesWhatAProxyRefused(t *testing.T) {
+	t.Parallel()
+	team := harness.NewTeam(t, repotest.PostgresURL(t), 0)
+	to, err := url.Parse(team.URL)
+	require.NoError(t, err)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.URL.Path, "/uploads") {
+			w.WriteHeader(http.StatusRequestEntityTooLarge)
+			return
+		}
+		httputil.NewSingleHostReverseProxy(to).ServeHTTP(w, r)
+	}))
+	t.Cleanup(proxy.Close)
+	ada := team.Member("ada", proxy.URL)
+	ada.Run("remember", "the cache is warmed at six")
+	require.Contains(t, ada.Try("team", "share", "--yes").Stderr, "413 Request Entity Too Large")
 }
 
 func TestChaos_Team(t *testing.T) {

@@ -46,6 +46,9 @@ func (c *cli) joinCommand() *cobra.Command {
 			if was := s.Config.Team.URL; err != nil || len(shares) > 0 && was != "" && was != joined.URL {
 				return cmp.Or(err, fmt.Errorf("this machine shares projects with %s; `tacit team leave` first, or if that server has only moved, change team.url in %s", was, s.Home.Config()))
 			}
+			if err := team.CheckURL(joined.URL); err != nil {
+				return err
+			}
 			if joined.CAFile != "" {
 				if joined.CAFile, err = filepath.Abs(joined.CAFile); err != nil {
 					return err
@@ -82,7 +85,7 @@ func (c *cli) teamToken() (string, error) {
 		}
 		fmt.Fprintln(c.stderr)
 	}
-	if token = strings.TrimSpace(token); token == "" {
+	if token = strings.TrimSpace(strings.TrimPrefix(token, "\ufeff")); token == "" {
 		return "", errors.New("no token was given; set TACIT_TEAM_TOKEN to the one that `tacit team add-member` printed")
 	}
 	return token, nil
@@ -112,7 +115,7 @@ func (c *cli) sync(ctx context.Context, s session) error {
 	}
 	for _, jobs := range left {
 		if jobs.Kind == domain.JobSync && jobs.Reason != domain.TeamWaiting {
-			return fmt.Errorf("the exchange failed: %s", jobs.Reason.Advice())
+			return fmt.Errorf("the exchange failed: %w", cmp.Or(s.Exchange().Flush(ctx), errors.New(jobs.Reason.Advice())))
 		}
 	}
 	return c.emit(unsettled{len(hello.Backlog) == 0, hello.Backlog}, "%s", strings.TrimSpace("In step with the team.\n"+poolText(hello, "")))

@@ -47,37 +47,47 @@ func (c *cli) removeMemberCommand() *cobra.Command {
 			"into the team, and `admit` into a project.",
 		Example: "  tacit team remove-member ada\n  tacit team remove-member ada --project github.com/acme/payroll",
 		Args:    takes(1, 1),
-		RunE: c.onServer(func(ctx context.Context, a *app.App, args []string) error {
-			member, err := findMember(ctx, a, args[0])
-			if err != nil {
-				return err
-			}
-			from := "the team"
-			if remote == "" {
-				err = a.Ledger.RemoveMember(ctx, member.ID)
-			} else {
-				from, err = bar(ctx, a, member, remote)
-			}
-			if err != nil {
-				return err
-			}
-			return c.emit(member, "Removed %s from %s.", member.Name, from)
-		}),
 	}
+	cmd.RunE = c.onServer(func(ctx context.Context, a *app.App, args []string) error {
+		member, err := findMember(ctx, a, args[0])
+		if err != nil {
+			return err
+		}
+		from := "the team"
+		if !cmd.Flags().Changed("project") { // an empty variable in a script must not remove them from everything
+			err = a.Ledger.RemoveMember(ctx, member.ID)
+		} else {
+			from, err = bar(ctx, a, member, remote)
+		}
+		if err != nil {
+			return err
+		}
+		return c.emit(member, "Removed %s from %s.", member.Name, from)
+	})
 	cmd.Flags().StringVar(&remote, "project", "", "only bar them from the project with this `remote` or name")
 	return cmd
 }
 
 // bar takes a member out of a project, and returns its key.
 func bar(ctx context.Context, a *app.App, member domain.Person, remote string) (string, error) {
-	key := teamKey(remote)
-	project, err := a.Ledger.Project(ctx, domain.TeamProjectID(key))
-	if errors.Is(err, domain.ErrNotFound) {
-		return key, fmt.Errorf("the team has no project %s; `tacit team members` lists them", key)
-	} else if err != nil {
-		return key, err
+	project, err := teamProject(remote)
+	if err != nil {
+		return "", err
 	}
-	return key, a.Ledger.LeaveProject(ctx, domain.Scope{PersonID: member.ID, ProjectID: project.ID}, true)
+	if _, err := a.Ledger.Project(ctx, project.ID); errors.Is(err, domain.ErrNotFound) {
+		return "", fmt.Errorf("the team has no project %s; `tacit team members` lists them", project.Remote)
+	} else if err != nil {
+		return "", err
+	}
+	return project.Remote, a.Ledger.LeaveProject(ctx, domain.Scope{PersonID: member.ID, ProjectID: project.ID}, true)
+}
+
+func teamProject(remote string) (domain.Project, error) {
+	key := teamKey(remote)
+	if key == "" {
+		return domain.Project{}, errors.New("name the project by its remote, as in github.com/acme/shop")
+	}
+	return domain.TeamProject(key), nil
 }
 
 func findMember(ctx context.Context, a *app.App, name string) (domain.Person, error) {
@@ -99,7 +109,10 @@ func (c *cli) restrictCommand() *cobra.Command {
 		Example: "  tacit team restrict github.com/acme/payroll\n  tacit team admit ada github.com/acme/payroll",
 		Args:    takes(1, 1),
 		RunE: c.onServer(func(ctx context.Context, a *app.App, args []string) error {
-			project := domain.TeamProject(teamKey(args[0]))
+			project, err := teamProject(args[0])
+			if err != nil {
+				return err
+			}
 			if err := a.Ledger.Restrict(ctx, project, !off); err != nil {
 				return err
 			}
@@ -127,11 +140,11 @@ func (c *cli) admitCommand() *cobra.Command {
 		Example: "  tacit team admit ada github.com/acme/payroll",
 		Args:    takes(2, 2),
 		RunE: c.onServer(func(ctx context.Context, a *app.App, args []string) error {
-			member, err := findMember(ctx, a, args[0])
-			if err != nil {
+			member, memberErr := findMember(ctx, a, args[0])
+			project, projectErr := teamProject(args[1])
+			if err := cmp.Or(memberErr, projectErr); err != nil {
 				return err
 			}
-			project := domain.TeamProject(teamKey(args[1]))
 			if err := a.Ledger.Admit(ctx, member.ID, project); err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ func (e *Exchange) Analyse(ctx context.Context, trigger domain.Trigger, turnIDs 
 	if err != nil || len(turns) == 0 {
 		return Analysed{}, err
 	}
-	if err := e.flush(ctx); err != nil {
+	if err := e.Flush(ctx); err != nil {
 		return Analysed{}, err
 	}
 	for ask := (Analysing{Trigger: trigger, Turns: turns}); ; ask.Begun = true {
@@ -46,7 +46,7 @@ func (e *Exchange) Improve(ctx context.Context, scope domain.Scope, draft string
 	if !slices.ContainsFunc(shares, func(s domain.Share) bool { return s.ProjectID == scope.ProjectID }) {
 		return domain.Rewrite{}, domain.ErrNotInProject
 	}
-	if err := e.flush(ctx); err != nil {
+	if err := e.Flush(ctx); err != nil {
 		return domain.Rewrite{}, err
 	}
 	for ask := (Improving{ID: domain.NewID("rw", rand.Text()), Draft: draft}); ; time.Sleep(askAgainAfter) {
@@ -60,13 +60,4 @@ func (e *Exchange) Improve(ctx context.Context, scope domain.Scope, draft string
 			return answer.Rewrite, e.Ledger.CopyRewrite(ctx, scope, answer.Rewrite)
 		}
 	}
-}
-
-// flush sends all that is waiting, so that the pool has the latest turns.
-func (e *Exchange) flush(ctx context.Context) error {
-	shares, err := e.Ledger.Shares(ctx)
-	for more := true; more && err == nil; {
-		more, err = e.sendEach(ctx, shares)
-	}
-	return err
 }

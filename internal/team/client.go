@@ -45,15 +45,24 @@ func NewClient(team config.Team) *Client {
 	return &Client{team: team, http: sync.OnceValues(func() (*http.Client, error) { return newHTTP(team) })}
 }
 
-func newHTTP(team config.Team) (*http.Client, error) {
-	server, err := url.Parse(team.URL)
+// CheckURL refuses an address that a member's words must not, or cannot, be sent to.
+func CheckURL(address string) error {
+	server, err := url.Parse(address)
 	switch {
-	case team.URL == "" || team.Token == "":
-		return nil, ErrNoTeam
 	case err != nil || server.Host == "" || server.User != nil || server.Scheme != "https" && server.Scheme != "http":
-		return nil, errors.New("write the team server's address as https://host:port")
+		return errors.New("write the team server's address as https://host:port")
 	case server.Scheme == "http" && !Loopback(server.Hostname()):
-		return nil, fmt.Errorf("%s is not this machine, so it must be reached over TLS: use https://", server.Hostname())
+		return fmt.Errorf("%s is not this machine, so it must be reached over TLS: use https://", server.Hostname())
+	}
+	return nil
+}
+
+func newHTTP(team config.Team) (*http.Client, error) {
+	if team.URL == "" || team.Token == "" {
+		return nil, ErrNoTeam
+	}
+	if err := CheckURL(team.URL); err != nil {
+		return nil, err
 	}
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.DialContext = (&net.Dialer{Timeout: connectPatience}).DialContext

@@ -92,6 +92,18 @@ func (e *Exchange) checkIn(ctx context.Context, hurry bool) (inbox domain.Inbox,
 	return inbox, in.Wake, e.Ledger.CopyInbox(ctx, in, inbox)
 }
 
+// Flush sends all that is waiting, for a user who waits. Its error is the cause itself, not a reason to hold a job.
+func (e *Exchange) Flush(ctx context.Context) error {
+	shares, err := e.Ledger.Shares(ctx)
+	for more := true; more && err == nil; {
+		more, err = e.sendEach(ctx, shares)
+	}
+	if hold, ok := errors.AsType[*domain.HoldError](err); ok {
+		return hold.Cause
+	}
+	return err
+}
+
 // sendEach uploads a parcel of each project, and reports whether more is waiting.
 func (e *Exchange) sendEach(ctx context.Context, shares []domain.Share) (more bool, err error) {
 	for _, share := range shares {
@@ -111,7 +123,7 @@ func (e *Exchange) send(ctx context.Context, share domain.Share) (more bool, err
 		return false, err
 	}
 	if len(parcel.TooLarge) > 0 {
-		e.Log.Warn("these are over the limit of 16 MiB for a request, and stay on this machine", "ids", parcel.TooLarge)
+		e.Log.Warn("these are over the limits of a request, and stay on this machine", "ids", parcel.TooLarge)
 	}
 	if !e.Config.Steering.Enabled { // the pool analyses live turns only
 		for i := range parcel.Talk {

@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -90,14 +91,35 @@ func TestBadRequestsAreRefusedWithTheCause(t *testing.T) {
 	}
 	_, answer := w.request(team.RouteCheckIn, token, strings.NewReader(`{"directives":[{}`+strings.Repeat(`,{}`, domain.MaxUploadItems)+`]}`))
 	require.Contains(t, answer, "500 items")
+	for _, list := range []string{"marks", "given"} {
+		body := `{"talk":[{"conversation":"s","` + list + `":[{}` + strings.Repeat(`,{}`, domain.MaxUploadItems) + `]}]}`
+		_, answer = w.request(team.RouteUpload, token, strings.NewReader(body))
+		require.Contains(t, answer, "500 items")
+	}
 }
 
-func TestARequestOfExactlyTheLimitIsTaken(t *testing.T) {
+func TestARequestOfExactlyTheLimitIsTakenAndItsTextCut(t *testing.T) {
 	w := newWorld(t)
-	const start, end = `{"talk":[{"conversation":"s","events":[{"id":"e","text":"`, `"}]}]}`
+	ada := w.laptop("ada", shop)
+	const start, end = `{"talk":[{"conversation":"s","digests":[{"id":"t","prompt":"`, `"}]}]}`
 	text := strings.Repeat(",", team.MaxRequestBytes-len(start+end))
-	status, answer := w.request(team.RouteUpload, w.laptop("ada", shop).token, strings.NewReader(start+text+end))
+	status, answer := w.request(team.RouteUpload, ada.token, strings.NewReader(start+text+end))
 	require.Equal(t, http.StatusOK, status, answer)
+	turn, err := w.ledger.MarkedTurn(t.Context(), domain.Scope{PersonID: domain.MemberID("ada"), ProjectID: ada.scope.ProjectID}.Qualify("t"))
+	require.NoError(t, err)
+	require.Len(t, turn.Prompt, domain.MaxDigestChars)
+}
+
+func TestCardsWithLongListsJamNothing(t *testing.T) {
+	w := newWorld(t)
+	ada, bo := w.laptop("ada", shop), w.laptop("bo", shop)
+	for title, cues := range map[string]int{"too many": team.MaxRequestItems, "many": team.MaxRequestItems / 2, "more": team.MaxRequestItems / 2, "plain": 0} {
+		card := decision(title)
+		card.Cues = slices.Repeat([]string{"x"}, cues)
+		ada.load(card)
+	}
+	syncAll(ada, bo)
+	require.Equal(t, []string{"many", "more", "plain"}, bo.titles())
 }
 
 func TestOnlyAdmittedMembersJoinARestrictedProject(t *testing.T) {

@@ -66,10 +66,12 @@ func TestPage_WalkMemory(t *testing.T) {
 {"id":"old","bucket":"decision","title":"Deploy on Fridays","fields":{"rationale":"quiet"},"quote":"deploy on Fridays","date":"2026-01-05"}
 {"id":"new","bucket":"decision","title":"Deploy on Mondays","fields":{"rationale":"staffed"},"quote":"we deploy on Mondays","date":"2026-06-05","supersedes":"old","links":[{"card":"lock","relation":"contradicts"}]}
 {"id":"lock","bucket":"gotcha","title":"The zebra lock hangs","fields":{"symptom":"it hangs","fix":"restart it"},"quote":"the zebra lock hangs"}`))
-	l.In(l.Repository("blog", "git@example.com:acme/blog.git")).Run("remember", "the blog deploys by hand "+markup)
+	blog := l.In(l.Repository("blog", "git@example.com:acme/blog.git"))
+	byHand := harness.JSON[domain.Card](blog, "remember", "the blog deploys by hand "+markup)[0]
 	agent := l.MCP(t.Context())
 	agent.Call("flag", "id", "lock", "reason", "it was mended "+markup)
 	agent.Call("flag", "id", "new", "reason", "the calendar differs")
+	blog.MCP(t.Context()).Call("flag", "id", byHand.ID, "reason", "there is a pipeline")
 	harness.Await(t, "a card is whispered", func() bool { return l.Conversation().Prompt("why does the zebra lock hang?") != "" })
 	c := l.Conversation()
 	c.User("remember that the canary is in eu-north\nremember that lunch is at noon")

@@ -21,8 +21,7 @@ func (c *cli) root() *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.json, "json", false, "print one JSON object a line")
 	root.PersistentFlags().BoolVarP(&c.yes, "yes", "y", false, "answer yes to every question")
 	root.SetFlagErrorFunc(explainFlag)
-	group := func(title string, commands ...*cobra.Command) { addGroup(root, title, commands...) }
-	group("Setting up",
+	addGroup(root, "Setting up",
 		c.initCommand(),
 		c.doctorCommand(),
 		c.ingestCommand(),
@@ -30,7 +29,7 @@ func (c *cli) root() *cobra.Command {
 		c.digestCommand(),
 		c.uninstallCommand(),
 	)
-	group("Memory",
+	addGroup(root, "Memory",
 		c.searchCommand(),
 		c.showCommand(),
 		c.historyCommand(),
@@ -42,7 +41,7 @@ func (c *cli) root() *cobra.Command {
 		c.exportCommand(),
 		c.projectCommand(),
 	)
-	group("Steering",
+	addGroup(root, "Steering",
 		c.directivesCommand(),
 		c.learnCommand(),
 		c.turnsCommand(),
@@ -52,7 +51,7 @@ func (c *cli) root() *cobra.Command {
 		c.trendCommand(),
 		c.proveCommand(),
 	)
-	group("Running",
+	addGroup(root, "Running",
 		c.uiCommand(),
 		c.teamCommand(),
 		c.statusCommand(),
@@ -64,7 +63,7 @@ func (c *cli) root() *cobra.Command {
 		c.mcpCommand(),
 		hookCommand(),
 	)
-	group("Operating",
+	addGroup(root, "Operating",
 		c.healthCommand(),
 		c.statsCommand(),
 		c.reportCommand(),

@@ -29,19 +29,19 @@ type cardField struct {
 }
 
 func (s *Site) card() screen {
-	return screen{template: "card", section: "memory", title: "Card", load: s.loadCard, actions: map[string]action{
+	return screen{template: "card", section: "memory", title: "Card", load: shows(s.loadCard), actions: map[string]action{
 		"correct": s.correctCard,
 		"forget":  s.forgetCard,
 	}}
 }
 
-func (s *Site) loadCard(ctx context.Context, r request) (any, error) {
+func (s *Site) loadCard(ctx context.Context, r request) (v cardView, err error) {
 	const latestWhispers = 10
 	card, err := s.Ledger.Card(ctx, r.ID)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
-	v := cardView{Editable: editable(card)}
+	v = cardView{Editable: editable(card)}
 	var errs [4]error
 	v.memoryView, errs[0] = s.memoryView(ctx)
 	v.Entry, errs[1] = s.Memory.Show(ctx, own(card.ProjectID), card.ID)

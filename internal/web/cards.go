@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -11,39 +10,6 @@ import (
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/repo"
 )
-
-// listRows is the length of one page of any list.
-const listRows = 30
-
-// firstPage cuts a list that was asked for with one row more than a page, and names the row that the next page follows.
-func firstPage[T any](rows []T, id func(T) string) (page []T, after string) {
-	if len(rows) <= listRows {
-		return rows, ""
-	}
-	return rows[:listRows], id(rows[listRows-1])
-}
-
-// projects are those that the ledger knows, by name.
-type projects []domain.Project
-
-func (all projects) find(id string) domain.Project {
-	if i := slices.IndexFunc(all, func(p domain.Project) bool { return p.ID == id }); i >= 0 {
-		return all[i]
-	}
-	return domain.Project{}
-}
-
-// Name returns a project's name, with its remote or folder where that is needed to tell it from another.
-func (all projects) Name(id string) string {
-	p := all.find(id)
-	if p.Root == "." { // some transcripts do not say where they were made
-		return "unknown folder"
-	}
-	if slices.ContainsFunc(all, func(other domain.Project) bool { return other.ID != id && other.Name == p.Name }) {
-		return p.Name + " (" + cmp.Or(p.Remote, p.Root) + ")"
-	}
-	return p.Name
-}
 
 // memoryView is what all of Memory's screens show.
 type memoryView struct {
@@ -58,10 +24,6 @@ func (s *Site) memoryView(ctx context.Context) (v memoryView, err error) {
 	return v, err
 }
 
-func own(projectID string) domain.Scope {
-	return domain.Scope{PersonID: domain.Self, ProjectID: projectID}
-}
-
 type cardsView struct {
 	memoryView
 	Buckets []domain.Bucket
@@ -73,7 +35,7 @@ type cardsView struct {
 }
 
 func (s *Site) cards() screen {
-	return screen{template: "cards", section: "memory", title: "Memory", load: s.loadCards, actions: map[string]action{
+	return screen{template: "cards", section: "memory", title: "Memory", load: shows(s.loadCards), actions: map[string]action{
 		"remember": func(ctx context.Context, r request) (outcome, error) {
 			project, err := s.Ledger.Project(ctx, r.field("project"))
 			if err != nil {
@@ -93,10 +55,10 @@ func filed(filing domain.Filing) outcome {
 	return done
 }
 
-func (s *Site) loadCards(ctx context.Context, r request) (_ any, err error) {
-	v := cardsView{Buckets: domain.Buckets()}
+func (s *Site) loadCards(ctx context.Context, r request) (v cardsView, err error) {
+	v = cardsView{Buckets: domain.Buckets()}
 	if v.memoryView, err = s.memoryView(ctx); err != nil {
-		return nil, err
+		return v, err
 	}
 	filter, err := cardFilter(r)
 	if err != nil {

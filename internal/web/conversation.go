@@ -20,7 +20,7 @@ type conversationView struct {
 
 func (s *Site) conversation() screen {
 	yes, no := true, false
-	return screen{template: "conversation", section: "conversations", title: "Conversation", load: s.loadConversation, actions: map[string]action{
+	return screen{template: "conversation", section: "conversations", title: "Conversation", load: shows(s.loadConversation), actions: map[string]action{
 		"analyze":     s.analyze,
 		"corrected":   s.mark(&yes, "Marked as corrected."),
 		"uncorrected": s.mark(&no, "Marked as not corrected."),
@@ -29,13 +29,12 @@ func (s *Site) conversation() screen {
 	}}
 }
 
-func (s *Site) loadConversation(ctx context.Context, r request) (_ any, err error) {
-	var v conversationView
+func (s *Site) loadConversation(ctx context.Context, r request) (v conversationView, err error) {
 	if v.Conversation, err = s.Ledger.Conversation(ctx, r.ID); err != nil {
-		return nil, err
+		return v, err
 	}
 	if v.Projects, err = s.Ledger.Projects(ctx); err != nil {
-		return nil, err
+		return v, err
 	}
 	// The page ends at the turn asked for, and otherwise at the latest, since old turns lose their text.
 	asked, _ := strconv.Atoi(r.Query.Get("turn"))
@@ -46,7 +45,7 @@ func (s *Site) loadConversation(ctx context.Context, r request) (_ any, err erro
 	}
 	turns, err := s.Ledger.MarkedTurns(ctx, r.ID, v.Earlier+1, last)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	v.Shown, err = s.Steering.Annotate(ctx, turns)
 	return v, err

@@ -23,26 +23,26 @@ type conversationRow struct {
 }
 
 func (s *Site) conversations() screen {
-	return screen{template: "conversations", section: "conversations", title: "Conversations", load: s.loadConversations, actions: map[string]action{
+	return screen{template: "conversations", section: "conversations", title: "Conversations", load: shows(s.loadConversations), actions: map[string]action{
 		"learn": s.learn,
 	}}
 }
 
-func (s *Site) loadConversations(ctx context.Context, r request) (_ any, err error) {
+func (s *Site) loadConversations(ctx context.Context, r request) (v conversationsView, err error) {
 	const glancedTurns = 20
-	v := conversationsView{Learning: s.learner.state(), LearnTurns: s.Config.Steering.LearnTurns}
+	v = conversationsView{Learning: s.learner.state(), LearnTurns: s.Config.Steering.LearnTurns}
 	if v.Projects, err = s.Ledger.Projects(ctx); err != nil {
-		return nil, err
+		return v, err
 	}
 	found, err := s.Ledger.BrowseConversations(ctx, own(r.Query.Get("project")), r.Query.Get("after"), listRows+1)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	found, v.After = firstPage(found, func(c domain.Conversation) string { return c.ID })
 	for _, c := range found {
 		glance, err := s.Ledger.Glance(ctx, c.ID, glancedTurns)
 		if err != nil {
-			return nil, err
+			return v, err
 		}
 		v.Conversations = append(v.Conversations, conversationRow{c, glance})
 	}

@@ -29,17 +29,16 @@ func (s *Site) directive() screen {
 		changed, err := s.Steering.Move(ctx, domain.Self, r.ID, workspace)
 		return directed("Moved.", changed), err
 	}
-	return screen{template: "directive", section: "directives", title: "Directive", load: s.loadDirective, actions: actions}
+	return screen{template: "directive", section: "directives", title: "Directive", load: shows(s.loadDirective), actions: actions}
 }
 
-func (s *Site) loadDirective(ctx context.Context, r request) (_ any, err error) {
-	var v directiveView
+func (s *Site) loadDirective(ctx context.Context, r request) (v directiveView, err error) {
 	if v.Receipt, err = s.Steering.Receipt(ctx, domain.Self, r.ID); err != nil {
-		return nil, err
+		return v, err
 	}
 	v.Proof = proofView{Subject: r.ID, Proof: v.Receipt.Proof, Provable: v.Receipt.State == domain.DirectiveActive}
 	if v.Proof.Plot, err = s.proofPlot(ctx, v.Receipt.Proof); err != nil {
-		return nil, err
+		return v, err
 	}
 	v.Workspaces, err = s.workspaces(ctx)
 	return v, err

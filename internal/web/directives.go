@@ -28,14 +28,14 @@ func (s *Site) directives() screen {
 		changed, err := s.Steering.Add(ctx, domain.Self, r.field("text"), workspace)
 		return directed("Added. New conversations are given it.", changed), err
 	}
-	return screen{template: "directives", section: "directives", title: "Directives", load: s.loadDirectives, actions: actions}
+	return screen{template: "directives", section: "directives", title: "Directives", load: shows(s.loadDirectives), actions: actions}
 }
 
-func (s *Site) loadDirectives(ctx context.Context, _ request) (any, error) {
-	v := directivesView{Config: s.Config}
+func (s *Site) loadDirectives(ctx context.Context, _ request) (v directivesView, err error) {
+	v = directivesView{Config: s.Config}
 	all, err := s.Steering.Directives(ctx, domain.Self)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	for i, d := range all {
 		if i == 0 || d.WorkspaceKey != all[i-1].WorkspaceKey {

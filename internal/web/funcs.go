@@ -12,6 +12,8 @@ import (
 	"github.com/tacit-memory/tacit/internal/report"
 )
 
+const dayLayout = "2 Jan 2006"
+
 func (s *Site) funcs() template.FuncMap {
 	return template.FuncMap{
 		"root":     func() string { return s.root },
@@ -20,8 +22,8 @@ func (s *Site) funcs() template.FuncMap {
 		"percent":  domain.Percent,
 		"words":    words,
 		"clip":     func(limit int, text string) string { return domain.Clip(domain.OneLine(text), limit) },
-		"day":      func(t time.Time) string { return t.Local().Format("2 Jan 2006") },
-		"moment":   func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04") },
+		"day":      func(t time.Time) string { return t.Local().Format(dayLayout) },
+		"moment":   func(t time.Time) string { return t.Local().Format(dayLayout + ", 15:04") },
 		"mood":     mood,
 		"occasion": occasion,
 		"card":     func(id string) string { return s.root + cardPath(id) },

@@ -26,7 +26,7 @@ func (s *Site) improve() screen {
 			return outcome{notice: notice}, err
 		}
 	}
-	return screen{template: "improve", section: "improve", title: "Improve", load: s.loadImprove, actions: map[string]action{
+	return screen{template: "improve", section: "improve", title: "Improve", load: shows(s.loadImprove), actions: map[string]action{
 		"improve": func(ctx context.Context, r request) (outcome, error) {
 			rewrite, err := s.Steering.Improve(ctx, own(r.field("project")), r.field("draft"))
 			return outcome{to: "/improve?" + url.Values{"rewrite": {rewrite.ID}, "project": {r.field("project")}}.Encode(), anchor: "rewrite"}, err
@@ -40,9 +40,8 @@ func (s *Site) improve() screen {
 	}}
 }
 
-func (s *Site) loadImprove(ctx context.Context, r request) (any, error) {
+func (s *Site) loadImprove(ctx context.Context, r request) (v improveView, err error) {
 	const keptInView = 10
-	var v improveView
 	var errs [4]error
 	v.Projects, errs[0] = s.Ledger.Projects(ctx)
 	v.Earlier, errs[1] = s.Ledger.Rewrites(ctx, domain.Self, keptInView)

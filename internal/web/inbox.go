@@ -21,13 +21,12 @@ func (s *Site) review() screen {
 	}
 	return screen{
 		template: "review", section: "memory", title: "Review",
-		load: func(ctx context.Context, _ request) (_ any, err error) {
-			var v reviewView
+		load: shows(func(ctx context.Context, _ request) (v reviewView, err error) {
 			if v.memoryView, err = s.memoryView(ctx); err == nil {
 				v.Suggestions, err = s.Memory.Suggestions(ctx, own(""), listRows)
 			}
 			return v, err
-		},
+		}),
 		actions: map[string]action{
 			"accept":  answer(domain.ReviewAccepted, "Accepted."),
 			"dismiss": answer(domain.ReviewDismissed, "Dismissed. It will not be suggested again."),
@@ -43,13 +42,12 @@ type intentsView struct {
 func (s *Site) intents() screen {
 	return screen{
 		template: "intents", section: "memory", title: "Deferred",
-		load: func(ctx context.Context, _ request) (_ any, err error) {
-			var v intentsView
+		load: shows(func(ctx context.Context, _ request) (v intentsView, err error) {
 			if v.memoryView, err = s.memoryView(ctx); err == nil {
 				v.Intents, err = s.Ledger.Intents(ctx, domain.IntentDeferred)
 			}
 			return v, err
-		},
+		}),
 		actions: map[string]action{
 			"keep": func(ctx context.Context, r request) (outcome, error) {
 				filing, err := s.Memory.KeepIntent(ctx, r.field("id"))

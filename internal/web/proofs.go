@@ -25,7 +25,7 @@ type proofsView struct {
 }
 
 func (s *Site) proofs() screen {
-	return screen{template: "proofs", section: "directives", title: "Proof", load: s.loadProofs, actions: s.proofActions()}
+	return screen{template: "proofs", section: "directives", title: "Proof", load: shows(s.loadProofs), actions: s.proofActions()}
 }
 
 func (s *Site) proofActions() map[string]action {
@@ -41,11 +41,11 @@ func (s *Site) proofActions() map[string]action {
 	}
 }
 
-func (s *Site) loadProofs(ctx context.Context, _ request) (any, error) {
-	v := proofsView{Rules: s.Config.Proof}
+func (s *Site) loadProofs(ctx context.Context, _ request) (v proofsView, err error) {
+	v = proofsView{Rules: s.Config.Proof}
 	directives, err := s.Steering.Directives(ctx, domain.Self)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	for _, d := range directives {
 		if active := d.State == domain.DirectiveActive; active || d.Proof != nil {
@@ -54,7 +54,7 @@ func (s *Site) loadProofs(ctx context.Context, _ request) (any, error) {
 	}
 	proofs, err := s.Steering.Proofs(ctx, domain.Self)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	for _, lane := range domain.ProofLanes() {
 		view := proofView{Subject: string(lane), Name: occasion(lane), Provable: true}
@@ -62,7 +62,7 @@ func (s *Site) loadProofs(ctx context.Context, _ request) (any, error) {
 			view.Proof = &proofs[i]
 		}
 		if view.Plot, err = s.proofPlot(ctx, view.Proof); err != nil {
-			return nil, err
+			return v, err
 		}
 		v.Lanes = append(v.Lanes, view)
 	}

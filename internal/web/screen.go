@@ -19,9 +19,16 @@ import (
 type screen struct {
 	// template is the name of its file, and section its place in the navigation.
 	template, section, title string
-	// load returns what the template shows.
-	load    func(context.Context, request) (any, error)
-	actions map[string]action
+	load                     loader
+	actions                  map[string]action
+}
+
+// loader returns what a template shows.
+type loader func(context.Context, request) (any, error)
+
+// shows lets each screen load a view of its own type.
+func shows[View any](load func(context.Context, request) (View, error)) loader {
+	return func(ctx context.Context, r request) (any, error) { return load(ctx, r) }
 }
 
 type action func(context.Context, request) (outcome, error)
@@ -31,40 +38,6 @@ type outcome struct {
 	notice string
 	// to is the path to go to, and anchor the place in it. Without a path the user stays on the screen.
 	to, anchor string
-}
-
-// request is what the user gave.
-type request struct {
-	// ID is the last part of the path, on a screen that shows one thing.
-	ID          string
-	Query, Form url.Values
-}
-
-// field returns a posted value with the line ends that the user typed, not those that a form sends.
-func (r request) field(name string) string {
-	return strings.ReplaceAll(strings.ToValidUTF8(r.Form.Get(name), "\uFFFD"), "\r\n", "\n")
-}
-
-// Typed returns what the user put in a field of a form that failed, so that nothing is lost, and otherwise stored.
-func (r request) Typed(name, stored string) string {
-	if r.Form.Has(name) {
-		return r.field(name)
-	}
-	return stored
-}
-
-// Failed reports whether the screen is shown because that action failed.
-func (r request) Failed(action string) bool { return r.Form.Get("do") == action }
-
-// With returns the screen's query with one value changed.
-func (r request) With(name, value string) string {
-	query := url.Values{name: {value}}
-	for other := range r.Query {
-		if other != name && r.Query.Get(other) != "" {
-			query.Set(other, r.Query.Get(other))
-		}
-	}
-	return "?" + query.Encode()
 }
 
 // page is what every template is given.
@@ -78,12 +51,9 @@ type page struct {
 }
 
 // notice carries one line from an action to the screen that follows it.
-type notice struct{ atomic.Value }
+type notice struct{ atomic.Pointer[string] }
 
-func (n *notice) take() string {
-	text, _ := n.Swap("").(string)
-	return text
-}
+func (n *notice) take() string { return *cmp.Or(n.Swap(nil), new("")) }
 
 func missing() screen {
 	return screen{load: func(context.Context, request) (any, error) { return nil, domain.ErrNotFound }}
@@ -114,7 +84,7 @@ func (s *Site) visit(w http.ResponseWriter, r *http.Request, sc screen) {
 			return
 		}
 		_ = s.Ring(r.Context()) // the sweep does the same, and reports a failure
-		s.notice.Store(done.notice)
+		s.notice.Store(&done.notice)
 		http.Redirect(w, r, s.after(r, done), http.StatusSeeOther)
 	}
 }

@@ -15,18 +15,18 @@ type settingsView struct {
 }
 
 func (s *Site) settings() screen {
-	return screen{template: "settings", section: "settings", title: "Settings", load: s.loadSettings, actions: map[string]action{
+	return screen{template: "settings", section: "settings", title: "Settings", load: shows(s.loadSettings), actions: map[string]action{
 		"save": s.saveSettings,
 	}}
 }
 
-func (s *Site) loadSettings(context.Context, request) (any, error) {
+func (s *Site) loadSettings(context.Context, request) (v settingsView, err error) {
 	saved, err := config.Load(s.Home.Config(), nil)
 	if err != nil {
-		return nil, err
+		return v, err
 	}
 	running := s.Config
-	v := settingsView{Groups: settingsOf(&running), File: s.Home.Config()}
+	v = settingsView{Groups: settingsOf(&running), File: s.Home.Config()}
 	for g, group := range settingsOf(&saved) {
 		for i, inFile := range group.Settings {
 			shown := &v.Groups[g].Settings[i]

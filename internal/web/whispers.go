@@ -16,17 +16,17 @@ type whispersView struct {
 }
 
 func (s *Site) whispers() screen {
-	return screen{template: "whispers", section: "memory", title: "Whispers", load: s.loadWhispers}
+	return screen{template: "whispers", section: "memory", title: "Whispers", load: shows(s.loadWhispers)}
 }
 
-func (s *Site) loadWhispers(ctx context.Context, r request) (_ any, err error) {
-	v := whispersView{Lanes: domain.Lanes(), Cards: map[string]domain.Card{}}
+func (s *Site) loadWhispers(ctx context.Context, r request) (v whispersView, err error) {
+	v = whispersView{Lanes: domain.Lanes(), Cards: map[string]domain.Card{}}
 	filter := repo.WhisperFilter{Lane: domain.Lane(r.Query.Get("lane"))}
 	if v.memoryView, err = s.memoryView(ctx); err != nil {
-		return nil, err
+		return v, err
 	}
 	if v.Whispers, err = s.Ledger.BrowseWhispers(ctx, filter, r.Query.Get("after"), listRows+1); err != nil {
-		return nil, err
+		return v, err
 	}
 	v.Whispers, v.After = firstPage(v.Whispers, func(w domain.Whisper) string { return w.ID })
 	var ids []string

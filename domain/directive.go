@@ -1,9 +1,6 @@
 package domain
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // DirectiveState is where a directive stands in its life.
 type DirectiveState string
@@ -114,14 +111,4 @@ func (d *Directive) reword(text string, now time.Time) {
 	d.Text, d.Proof = text, Proof{}
 	d.Receipt.Version++
 	d.Receipt.UpdatedAt = now
-}
-
-// RefusalError is a no to something the user asked of a directive, with the reason in plain words.
-type RefusalError struct{ Why string }
-
-func (e *RefusalError) Error() string { return e.Why }
-
-// Refuse returns a *RefusalError.
-func Refuse(format string, args ...any) error {
-	return &RefusalError{Why: fmt.Sprintf(format, args...)}
 }

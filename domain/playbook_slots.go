@@ -55,6 +55,20 @@ func (p *Playbook) NextTrials() []*Directive {
 	return next
 }
 
+// PauseRivals leaves each scope its first candidate, after the directives of two homes have come together.
+func (p *Playbook) PauseRivals() {
+	taken := map[string]bool{}
+	for _, d := range p.Directives {
+		if d.State != DirectiveCandidate {
+			continue
+		}
+		if taken[d.WorkspaceID] {
+			d.State = DirectiveQueued
+		}
+		taken[d.WorkspaceID] = true
+	}
+}
+
 // freeUnapprovedSlot ends a trial that the pool began unasked for a user who starts each one.
 // Their laptop gives that candidate to no conversation, so it would hold its slot for ever.
 func (p *Playbook) freeUnapprovedSlot(workspaceID string) {

@@ -36,25 +36,6 @@ type Rewrite struct {
 	Verified *bool `json:"verified,omitempty"`
 }
 
-// With counts one more rewrite.
-func (u PatternUse) With(r Rewrite) PatternUse {
-	if !r.AppliedAt.IsZero() {
-		u.Applied++
-	}
-	switch r.Vote {
-	case VoteUp:
-		u.Accepted++
-	case VoteDown:
-		u.Rejected++
-	}
-	if r.Verified != nil && *r.Verified {
-		u.Verified++
-	} else if r.Verified != nil {
-		u.Unverified++
-	}
-	return u
-}
-
 // Trouble counts what went wrong in a turn. A rewrite is verified when the turn after it has less than the one before.
 func (d Digest) Trouble() int {
 	trouble := d.ToolErrors + d.Retries + d.Compactions

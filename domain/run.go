@@ -67,23 +67,3 @@ type Run struct {
 	StartedAt time.Time     `json:"started_at"`
 	Duration  time.Duration `json:"duration_ns"`
 }
-
-// Spending is the background tokens of one day.
-type Spending struct {
-	// Settled is what finished calls used, and InFlight the estimates of the others.
-	Settled, InFlight int
-	// Left is the time until the day ends.
-	Left time.Duration
-}
-
-// Admit returns a *HoldError if s has reached limit. Calls in flight may yet fail and cost
-// nothing, so where they make the difference the wait is short.
-func (s Spending) Admit(limit int) error {
-	switch {
-	case s.Settled >= limit:
-		return &HoldError{Reason: BudgetSpent, After: s.Left}
-	case s.Settled+s.InFlight >= limit:
-		return &HoldError{Reason: BudgetSpent, After: min(time.Minute, s.Left)}
-	}
-	return nil
-}

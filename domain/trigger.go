@@ -66,18 +66,6 @@ func (r TriggerRules) Fire(turn Digest, corrected, afterMessy bool) (Trigger, bo
 	return "", false
 }
 
-// AnalysisBudget caps one person's automatic analyses on one local day.
-type AnalysisBudget struct {
-	Daily int
-	// ForCorrections is how many of the day's last are kept for corrections.
-	ForCorrections int
-}
-
-// Allows reports whether t may start an analysis when the day has already had used.
-func (b AnalysisBudget) Allows(t Trigger, used int) bool {
-	return !t.Automatic() || used < b.Daily-b.ForCorrections || t == TriggerCorrection && used < b.Daily
-}
-
 // AnalysisState says what became of a trigger.
 type AnalysisState string
 

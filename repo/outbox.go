@@ -147,11 +147,10 @@ func (l *Ledger) SyncDue(ctx context.Context) error {
 // discard takes sent notes out of the outbox, unless they have been left again since.
 func discard(ctx context.Context, tx bun.Tx, notes []note) error {
 	for page := range slices.Chunk(notes, pageRows) {
-		stamps := make([]int64, len(page))
+		subjects, stamps := make([]string, len(page)), make([]int64, len(page))
 		for i, n := range page {
-			stamps[i] = n.Stamp
+			subjects[i], stamps[i] = n.Subject, n.Stamp
 		}
-		subjects := subjectsOf(page)
 		err := exec(tx.NewDelete().Table("outbox").
 			Where("project_id = ? AND subject IN (?) AND stamp IN (?)", page[0].ProjectID, bun.List(subjects), bun.List(stamps)).Exec(ctx))
 		if err != nil {
@@ -159,12 +158,4 @@ func discard(ctx context.Context, tx bun.Tx, notes []note) error {
 		}
 	}
 	return nil
-}
-
-func subjectsOf(notes []note) []string {
-	var subjects []string
-	for _, n := range notes {
-		subjects = append(subjects, n.Subject)
-	}
-	return subjects
 }

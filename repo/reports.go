@@ -24,32 +24,6 @@ type problemRow struct {
 	At                           time.Time
 }
 
-// DueAnalyses returns what a turn's job has to do: first what the user asked for, since no budget holds that, then the oldest.
-func (l *Ledger) DueAnalyses(ctx context.Context, turnID string) (analyses []domain.Analysis, err error) {
-	err = l.db.NewSelect().Model(&analyses).Where(`turn_id = ? AND state = ? AND "trigger" <> ?`, turnID, domain.AnalysisDue, domain.TriggerBootstrap).
-		OrderExpr(`"trigger" <> ?, at, "trigger"`, domain.TriggerManual).Scan(ctx)
-	return analyses, wrap("list analyses", err)
-}
-
-// FailAnalysis records that an analysis ended without a report.
-func (l *Ledger) FailAnalysis(ctx context.Context, a domain.Analysis) error {
-	return l.write(ctx, "fail analysis", func(ctx context.Context, tx bun.Tx) error {
-		_, err := setAnalysis(ctx, tx, a, domain.AnalysisFailed)
-		return err
-	})
-}
-
-// setAnalysis moves an analysis to a state. It reports false if an automatic analysis had ended
-// already; the user may ask any number of times.
-func setAnalysis(ctx context.Context, tx bun.Tx, a domain.Analysis, state domain.AnalysisState) (bool, error) {
-	a.State = state
-	if !a.Trigger.Automatic() {
-		return changed(tx.NewInsert().Model(&a).On(`CONFLICT (turn_id, "trigger") DO UPDATE`).Exec(ctx))
-	}
-	return changed(tx.NewUpdate().Table("analyses").Set("state = ?", state).
-		Where(`turn_id = ? AND "trigger" = ? AND state = ?`, a.TurnID, a.Trigger, domain.AnalysisDue).Exec(ctx))
-}
-
 // SaveReport ends an analysis with its report, which replaces any from an earlier trigger.
 // Each distillEvery new reports make a distillation due; those of a bootstrap wait for its own.
 func (l *Ledger) SaveReport(ctx context.Context, a domain.Analysis, report domain.Report, distillEvery int) error {
@@ -131,29 +105,6 @@ func (l *Ledger) ReportedTurns(ctx context.Context, personID string, corrected b
 	turns, err := scanTurns(ctx, l.db.NewSelect().TableExpr("reports AS r").Join("JOIN turns AS t ON t.id = r.turn_id").Join(joinMarks).
 		Where("r.person_id = ? AND "+isCorrected+" = ?", personID, corrected).OrderExpr("r.at DESC, "+newestTurn).Limit(int64(limit)))
 	return turns, wrap("list reported turns", err)
-}
-
-// Patterns returns the kinds of problem that a person's reports found most often, with their use by Improve.
-func (l *Ledger) Patterns(ctx context.Context, personID string, limit int) ([]domain.Pattern, error) {
-	var patterns []domain.Pattern
-	err := l.db.NewRaw(`SELECT kind, count,
-			(SELECT what FROM problems AS p WHERE p.person_id = ?0 AND p.kind = top.kind ORDER BY at DESC LIMIT 1) AS example
-		FROM (SELECT kind, COUNT(*) AS count FROM problems WHERE person_id = ?0 GROUP BY kind ORDER BY count DESC, kind LIMIT ?1) AS top
-		ORDER BY count DESC, kind`, personID, limit).Scan(ctx, &patterns)
-	if err != nil {
-		return nil, wrap("add up patterns", err)
-	}
-	var rewrites []rewriteRow
-	err = l.db.NewSelect().Model(&rewrites).Column("patterns", "applied_at", "vote", "verified").
-		Where("person_id = ? AND (vote <> '' OR applied_at > ?)", personID, time.Time{}).Scan(ctx)
-	for _, r := range rewrites {
-		for i, p := range patterns {
-			if slices.Contains(r.Patterns, p.Kind) {
-				patterns[i].PatternUse = p.With(r.Rewrite)
-			}
-		}
-	}
-	return patterns, wrap("add up patterns", err)
 }
 
 // TypedText returns the latest messages that a person typed, as far as the ledger still has them.

@@ -2,8 +2,6 @@ package repo
 
 import (
 	"context"
-	"time"
-	_ "time/tzdata" // a person's day must not depend on the server having zone files
 
 	"github.com/uptrace/bun"
 
@@ -53,33 +51,6 @@ func (l *Ledger) StartRun(ctx context.Context, run domain.Run, dailyTokens int) 
 	})
 }
 
-// lockDay returns the bounds of a person's local day. It locks the person until the
-// transaction ends, so that workers spend that day's budgets one at a time.
-func lockDay(ctx context.Context, tx bun.Tx, personID string, now time.Time) (start, end time.Time, err error) {
-	var person domain.Person
-	if err := forUpdate(tx.NewSelect().Model(&person).Where("id = ?", personID)).Scan(ctx); err != nil {
-		return start, end, err
-	}
-	start, end = domain.LocalDay(now, zoneOf(person))
-	return start, end, nil
-}
-
-func zoneOf(person domain.Person) *time.Location {
-	zone, err := time.LoadLocation(person.Timezone)
-	if person.Timezone == "" || err != nil {
-		return time.Local
-	}
-	return zone
-}
-
-// spending selects the settled and the in-flight background tokens since a time.
-func spending(db bun.IDB, since time.Time) *bun.SelectQuery {
-	const sum = "CAST(COALESCE(SUM(tokens) FILTER (WHERE outcome ? ?), 0) AS BIGINT)"
-	return db.NewSelect().Table("runs").
-		ColumnExpr(sum, bun.Safe("<>"), domain.RunStarted).ColumnExpr(sum, bun.Safe("="), domain.RunStarted).
-		Where("demand = ? AND started_at >= ?", domain.Background, since)
-}
-
 // FinishRun records how a model call ended.
 func (l *Ledger) FinishRun(ctx context.Context, run domain.Run) error {
 	return l.jot(ctx, "finish run", func(ctx context.Context, db bun.IDB) error { // if it is undone, the estimate stands
@@ -92,13 +63,4 @@ func (l *Ledger) Run(ctx context.Context, id string) (domain.Run, error) {
 	var row runRow
 	err := l.db.NewSelect().Model(&row).Where("id = ?", id).Scan(ctx)
 	return row.run(), wrap("run "+id, err)
-}
-
-// TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
-func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
-	now := l.now()
-	start, end := domain.LocalDay(now, time.UTC)
-	spent.Left = end.Sub(now)
-	err = spending(l.db, start).Scan(ctx, &spent.Settled, &spent.InFlight)
-	return spent, wrap("add up the team's tokens", err)
 }

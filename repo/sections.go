@@ -100,16 +100,3 @@ func (l *Ledger) LatestSteered(ctx context.Context, c domain.Conversation) (id s
 		Order("updated_at DESC").Limit(1).Scan(ctx, &id)
 	return id, wrap("find conversation", err)
 }
-
-// SaveEnrichment keeps a note that went with a prompt.
-func (l *Ledger) SaveEnrichment(ctx context.Context, e domain.Enrichment) error {
-	return l.write(ctx, "save enrichment", func(ctx context.Context, tx bun.Tx) error {
-		return insertNew(ctx, tx, []domain.Enrichment{e})
-	})
-}
-
-// Enrichments returns the notes that went with a conversation's prompts, oldest first.
-func (l *Ledger) Enrichments(ctx context.Context, conversationID string) (notes []domain.Enrichment, err error) {
-	err = l.db.NewSelect().Model(&notes).Where("conversation_id = ?", conversationID).Order("at").Scan(ctx)
-	return notes, wrap("list enrichments", err)
-}

@@ -153,15 +153,7 @@ func (l *Ledger) keepDirectives(ctx context.Context, tx bun.Tx) error {
 		return err
 	}
 	_, err = l.changePlaybook(ctx, tx, PlaybookChange{PersonID: domain.Self, KeepSlots: true, Apply: func(book *domain.Playbook, _ time.Time) error {
-		taken := map[string]bool{} // each home had a slot of its own
-		for _, d := range book.Directives {
-			if d.State == domain.DirectiveCandidate {
-				if taken[d.WorkspaceID] {
-					d.State = domain.DirectiveQueued
-				}
-				taken[d.WorkspaceID] = true
-			}
-		}
+		book.PauseRivals()
 		return nil
 	}})
 	return err

@@ -1,7 +1,6 @@
 package steering
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -88,20 +87,4 @@ func (s *Service) analyze(ctx context.Context, a domain.Analysis, turn domain.Ma
 		Findings: findings.Tidy(s.redactor.Text), RunID: runID, At: a.At,
 	}
 	return report, s.ledger.SaveReport(ctx, a, report, s.cfg.Steering.DistillEvery)
-}
-
-// Mark records the user's own word on whether a turn was corrected, which overrules all others. Nil takes it back.
-func (s *Service) Mark(ctx context.Context, personID, turnID string, corrected *bool) error {
-	if _, err := s.ownTurn(ctx, personID, turnID); err != nil {
-		return err
-	}
-	return s.ledger.MarkByUser(ctx, turnID, corrected)
-}
-
-func (s *Service) ownTurn(ctx context.Context, personID, turnID string) (domain.MarkedTurn, error) {
-	turn, err := s.ledger.MarkedTurn(ctx, turnID)
-	if err != nil || turn.PersonID != personID {
-		return domain.MarkedTurn{}, cmp.Or(err, domain.ErrNotFound)
-	}
-	return turn, nil
 }

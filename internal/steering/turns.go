@@ -1,6 +1,7 @@
 package steering
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -54,4 +55,20 @@ func noteFor(turn domain.MarkedTurn, notes []domain.Enrichment) string {
 		}
 	}
 	return best.Note
+}
+
+// Mark records the user's own word on whether a turn was corrected, which overrules all others. Nil takes it back.
+func (s *Service) Mark(ctx context.Context, personID, turnID string, corrected *bool) error {
+	if _, err := s.ownTurn(ctx, personID, turnID); err != nil {
+		return err
+	}
+	return s.ledger.MarkByUser(ctx, turnID, corrected)
+}
+
+func (s *Service) ownTurn(ctx context.Context, personID, turnID string) (domain.MarkedTurn, error) {
+	turn, err := s.ledger.MarkedTurn(ctx, turnID)
+	if err != nil || turn.PersonID != personID {
+		return domain.MarkedTurn{}, cmp.Or(err, domain.ErrNotFound)
+	}
+	return turn, nil
 }

@@ -5,7 +5,6 @@ package server
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -30,8 +29,9 @@ type Server struct {
 	Slots func() int
 
 	hub hub
-	// allowances holds an *allowance for each member who has called.
-	allowances sync.Map
+	mu  sync.Mutex
+	// allowances holds, by id, that of each member who has called.
+	allowances map[string]*allowance
 }
 
 // allowance is one member's share of the server.
@@ -48,18 +48,6 @@ type caller struct {
 	repo.Bearer
 	scope domain.Scope
 	*allowance
-}
-
-// problemError is a request's own fault.
-type problemError struct {
-	status  int
-	message string
-}
-
-func (e *problemError) Error() string { return e.message }
-
-func badRequest(format string, args ...any) error {
-	return &problemError{http.StatusBadRequest, fmt.Sprintf(format, args...)}
 }
 
 // Handler returns the API. RouteNews waits in vain unless Watch is running.
@@ -112,40 +100,25 @@ func (s *Server) admit(r *http.Request, route string) (c caller, err error) {
 		return c, err
 	}
 	c.scope = domain.Scope{PersonID: c.ID, ProjectID: projectID}
-	perSecond := s.Config.Pool.RequestsPerSecond
-	share, _ := s.allowances.LoadOrStore(c.ID, &allowance{requests: rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)})
-	c.allowance = share.(*allowance)
+	c.allowance = s.allowanceOf(c.ID)
 	switch {
 	case !c.requests.Allow():
-		return c, &problemError{http.StatusTooManyRequests, fmt.Sprintf("a member may make %d requests a second", perSecond)}
+		return c, &problemError{http.StatusTooManyRequests, fmt.Sprintf("a member may make %d requests a second", s.Config.Pool.RequestsPerSecond)}
 	case projectID != "" && !c.InProject && route != team.RouteJoin:
 		return c, domain.ErrNotInProject
 	}
 	return c, nil
 }
 
-func (s *Server) fail(w http.ResponseWriter, r *http.Request, err error) {
-	status, problem := http.StatusServiceUnavailable, team.Problem{Message: "the team's ledger failed; the server's log says how"}
-	for code, refusal := range team.Refusals() {
-		if errors.Is(err, refusal) {
-			status, problem = http.StatusUnauthorized, team.Problem{Code: code, Message: refusal.Error()}
-		}
+func (s *Server) allowanceOf(personID string) *allowance {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.allowances == nil {
+		s.allowances = map[string]*allowance{}
 	}
-	if errors.Is(err, domain.ErrNotInProject) {
-		status = http.StatusForbidden
-	} else if own, ok := errors.AsType[*problemError](err); ok {
-		status, problem.Message = own.status, own.message
+	if s.allowances[personID] == nil {
+		perSecond := s.Config.Pool.RequestsPerSecond
+		s.allowances[personID] = &allowance{requests: rate.NewLimiter(rate.Limit(perSecond), 10*perSecond)}
 	}
-	switch status {
-	case http.StatusUnauthorized:
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	case http.StatusTooManyRequests:
-		w.Header().Set("Retry-After", "1")
-	case http.StatusServiceUnavailable:
-		if r.Context().Err() == nil {
-			s.Log.Error("a request failed", "route", r.Pattern, "error", err)
-		}
-	}
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(problem)
+	return s.allowances[personID]
 }

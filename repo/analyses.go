@@ -73,3 +73,29 @@ func (l *Ledger) Progress(ctx context.Context, key domain.JobKey) (p domain.Prog
 	p.Running = p.Reason == ""
 	return p, wrap("read job", err)
 }
+
+// DueAnalyses returns what a turn's job has to do: first what the user asked for, since no budget holds that, then the oldest.
+func (l *Ledger) DueAnalyses(ctx context.Context, turnID string) (analyses []domain.Analysis, err error) {
+	err = l.db.NewSelect().Model(&analyses).Where(`turn_id = ? AND state = ? AND "trigger" <> ?`, turnID, domain.AnalysisDue, domain.TriggerBootstrap).
+		OrderExpr(`"trigger" <> ?, at, "trigger"`, domain.TriggerManual).Scan(ctx)
+	return analyses, wrap("list analyses", err)
+}
+
+// FailAnalysis records that an analysis ended without a report.
+func (l *Ledger) FailAnalysis(ctx context.Context, a domain.Analysis) error {
+	return l.write(ctx, "fail analysis", func(ctx context.Context, tx bun.Tx) error {
+		_, err := setAnalysis(ctx, tx, a, domain.AnalysisFailed)
+		return err
+	})
+}
+
+// setAnalysis moves an analysis to a state. It reports false if an automatic analysis had ended
+// already; the user may ask any number of times.
+func setAnalysis(ctx context.Context, tx bun.Tx, a domain.Analysis, state domain.AnalysisState) (bool, error) {
+	a.State = state
+	if !a.Trigger.Automatic() {
+		return changed(tx.NewInsert().Model(&a).On(`CONFLICT (turn_id, "trigger") DO UPDATE`).Exec(ctx))
+	}
+	return changed(tx.NewUpdate().Table("analyses").Set("state = ?", state).
+		Where(`turn_id = ? AND "trigger" = ? AND state = ?`, a.TurnID, a.Trigger, domain.AnalysisDue).Exec(ctx))
+}

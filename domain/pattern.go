@@ -1,0 +1,53 @@
+package domain
+
+import "strings"
+
+// PatternKind spells a problem's kind as in "missing_context".
+func PatternKind(kind string) string {
+	return Cut(strings.ReplaceAll(Normalise(kind), " ", "_"), 40)
+}
+
+// Pattern is a kind of problem that a person's prompts keep having.
+type Pattern struct {
+	Kind string `json:"kind"`
+	// Count is how many reports found it, and Example what the latest said.
+	Count   int    `json:"count"`
+	Example string `json:"example"`
+	PatternUse
+}
+
+// PatternUse counts what became of the rewrites that used a pattern.
+type PatternUse struct {
+	Applied    int `json:"applied"`
+	Accepted   int `json:"accepted"`
+	Rejected   int `json:"rejected"`
+	Verified   int `json:"verified"`
+	Unverified int `json:"unverified"`
+}
+
+// Trust is above zero when a pattern has done more good than harm.
+func (u PatternUse) Trust() float64 {
+	return float64(u.Accepted+2*u.Verified-u.Rejected-u.Unverified) / float64(u.Applied+1)
+}
+
+// Trusted reports whether Improve may use the pattern: once two of its rewrites were applied, or voted on, it needs trust.
+func (u PatternUse) Trusted() bool { return max(u.Applied, u.Accepted+u.Rejected) < 2 || u.Trust() > 0 }
+
+// With counts one more rewrite.
+func (u PatternUse) With(r Rewrite) PatternUse {
+	if !r.AppliedAt.IsZero() {
+		u.Applied++
+	}
+	switch r.Vote {
+	case VoteUp:
+		u.Accepted++
+	case VoteDown:
+		u.Rejected++
+	}
+	if r.Verified != nil && *r.Verified {
+		u.Verified++
+	} else if r.Verified != nil {
+		u.Unverified++
+	}
+	return u
+}

@@ -1,122 +1,33 @@
 // Package correction tells, without a model, whether a message finds fault with the agent's last turn.
 //
-// People correct an agent through a handful of speech acts: they reject the work, report that it
-// fails, paste an error, dispute a claim, point out an omission, restate what they wanted, ask why
-// on earth, or merely remark on the result where a new request would be expected. message.txt
-// describes each act by weighted phrase patterns. The strongest act counts in full, and each further
-// one half as much as the one before. A cue counts for more when it opens the message, for less deep
-// inside it or in a question, and not at all in a condition ("if it fails") or a request ("add a test
-// that fails"). Praise and a reviewer's findings that are only passed on count against.
+// A logistic model of the message's phrases (wording.go) gives the odds, and two things shift them.
+// One is the agent's last words (answer.txt): a correction is likelier when the human cut in, and less
+// so when the agent asked something. The other is the speech acts in the message (acts.go), whose
+// patterns know the plain cases, in Chinese too, and see across more words than a phrase has.
 //
-// A small linear model of the wording (wording.go) gives a second opinion, which carries a weak cue
-// or outvotes a stray one. The agent's last words (answer.txt) then set how much is enough: less when
-// the human cut in, more when the agent asked something.
-//
-// The patterns, their weights and the model's examples are all model-written. A correction that only
+// The model's examples, the patterns and their weights are all model-written. A correction that only
 // states a fact, such as "the port is 8081", is often missed. So are languages other than English
 // and Chinese, unless an error is pasted.
 package correction
 
-import (
-	"maps"
-	"slices"
-	"strings"
-
-	"github.com/tacit-memory/tacit/domain"
-)
+import "github.com/tacit-memory/tacit/domain"
 
 const (
-	enough    = 3 // the score of a correction
-	clearSign = 4 // the weight of a cue that leaves little doubt
+	// enough is the log odds of a correction.
+	enough = 0.8
+	// cueOdds is the log odds that a point of a cue's weight is worth.
+	cueOdds = 0.35
+	// In a message of up to plainTokens, a clear sign needs no second opinion.
+	plainTokens = 18
 	// People find fault first and explain afterwards, so the start of a message will do.
 	messageChars = 600
-	promptChars  = 300
-	openingWords = 10
-	leadingWords = 40
 )
 
 // Detect reports whether e's message tells the agent that it got something wrong.
 func Detect(e domain.Exchange) bool {
-	return score(e) >= enough
-}
-
-func score(e domain.Exchange) float64 {
-	message, agent := domain.Cut(e.Message, messageChars), stanceOf(e.PreviousAnswer)
-	tokens := tokenise(message)
-	acts := map[string]float64{"output": outputWeight(message), "exasperation": exasperation(message)}
-	discount := 0.0
-	for found := range messageCues().find(tokens) {
-		switch {
-		case found.weight < 0:
-			discount = min(discount, found.weight)
-		case found.act != "refusal" || agent != asking && agent != offering:
-			acts[found.act] = max(acts[found.act], weigh(found, tokens))
-		}
-	}
-	if acts["remark"] > 0 && echoes(tokens, e) {
-		acts["remark"] = max(acts["remark"], 3)
-	}
-	if acts["output"] == 0 && strings.Count(message, ". ") >= 2 && impersonal(tokens) {
-		discount = min(discount, -3)
-	}
-	// Each further act counts half as much as the one before, or length alone would add up to enough.
-	total := 0.0
-	for _, weight := range slices.Sorted(maps.Values(acts)) {
-		total = total/2 + weight
-	}
-	return total + discount + wording(tokens) + agent.suspicion()
-}
-
-// impersonal reports whether long prose addresses nobody after its opening, as a pasted review does.
-func impersonal(tokens []string) bool {
-	return len(tokens) > leadingWords+openingWords && !slices.ContainsFunc(tokens[openingWords:], func(word string) bool {
-		return slices.Contains([]string{"i", "me", "my", "you", "your", "we", "our", "lets", "please", "我", "你"}, word)
-	})
-}
-
-// echoes reports whether the message opens on something that the turn before spoke of.
-func echoes(tokens []string, e domain.Exchange) bool {
-	const shortestTopic = 5
-	turn := strings.ToLower(domain.Cut(e.PreviousPrompt, promptChars) + " " + lastWords(e.PreviousAnswer))
-	return !inQuestion(tokens, 0) && slices.ContainsFunc(tokens[:min(len(tokens), openingWords)], func(word string) bool {
-		return len(word) >= shortestTopic && strings.Contains(turn, word)
-	})
-}
-
-// weigh adjusts a cue's weight for where it stands.
-func weigh(found hit, tokens []string) float64 {
-	weight := found.weight
-	switch {
-	case found.start < openingWords && weight >= clearSign:
-		weight++
-	case found.start > leadingWords:
-		weight--
-	}
-	if found.act != "challenge" && found.act != "rejection" && inQuestion(tokens, found.start) {
-		weight *= 0.6
-	}
-	return weight
-}
-
-// inQuestion reports whether token i is part of a question, with or without its mark.
-func inQuestion(tokens []string, i int) bool {
-	end := clauseEnd(tokens, i)
-	start := end
-	for start > 0 && tokens[start-1] != pause {
-		start--
-	}
-	asksBy := []string{"would", "could", "can", "should", "shall", "is", "are", "does", "do", "did", "will", "what", "how", "which", "where", "who", "any"}
-	return tokens[end-1] == question || slices.Contains(asksBy, tokens[start]) && tokens[start+1] != "not"
-}
-
-// exasperation weighs "?!", "!!" and a letter held down.
-func exasperation(message string) float64 {
-	for i := 1; i < len(message); i++ {
-		c := message[i]
-		marks := strings.IndexByte("?!", c) >= 0 && strings.IndexByte("?!", message[i-1]) >= 0
-		if marks || i > 1 && strings.IndexByte("aghoru", c) >= 0 && message[i-1] == c && message[i-2] == c {
-			return 2
-		}
-	}
-	return 0
+	e.Message = domain.Cut(e.Message, messageChars)
+	tokens, agent := tokenise(e.Message), stanceOf(e.PreviousAnswer)
+	meant := messageCues().meant(tokens)
+	acts := weighActs(e, tokens, meant, agent)
+	return len(tokens) <= plainTokens && acts >= clearSign || wording(meant)+cueOdds*(acts+agent.suspicion()) >= enough
 }

@@ -103,10 +103,10 @@ type hit struct {
 	start, end int
 }
 
-// find yields the cues in tokens, less those inside an idiom, a supposition or a request.
-func (g grammar) find(tokens []string) iter.Seq[hit] {
+// meant returns tokens with those inside an idiom, a supposition or a request blanked.
+func (g grammar) meant(tokens []string) []string {
 	meant := slices.Clone(tokens)
-	for found := range g.all(tokens) {
+	for found := range g.find(tokens) {
 		switch found.act {
 		case idiom:
 		case supposing:
@@ -122,10 +122,11 @@ func (g grammar) find(tokens []string) iter.Seq[hit] {
 			}
 		}
 	}
-	return g.all(meant)
+	return meant
 }
 
-func (g grammar) all(tokens []string) iter.Seq[hit] {
+// find yields the cues in tokens.
+func (g grammar) find(tokens []string) iter.Seq[hit] {
 	return func(yield func(hit) bool) {
 		for i, token := range tokens {
 			for _, c := range g[token] {

@@ -32,6 +32,7 @@ func (b *bench) hooks() {
 	require.NoError(b, build.Run())
 	race := func(l *harness.Laptop, cards int, kind, note string) { b.race(l, empty, cards, kind, note, brisk) }
 
+	race(harness.New(b), 1, "--version", "")
 	for _, cards := range []int{100, 10_000, largeCards} {
 		l := b.laptop(cards)
 		race(l, cards, "prompt", "")
@@ -114,6 +115,10 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 	}
 	require.Equal(b, kind == "stop", spoke == 0, "a hook that never answers is not being measured")
 	hook, base := quantile(hooks, 0.5), quantile(empties, 0.5)
-	report(fmt.Sprintf("%s hook, %d cards%s", kind, cards, note), "%.2f x empty (%.2f / %.2f ms; p95 %s; answered %d%%)",
+	what := fmt.Sprintf("%s hook, %d cards%s", kind, cards, note)
+	if kind == "--version" {
+		what = "tacit-hook --version, which only loads the program"
+	}
+	report(what, "%.2f x empty (%.2f / %.2f ms; p95 %s; answered %d%%)",
 		float64(hook)/float64(base), hook.Seconds()*1000, base.Seconds()*1000, ms(quantile(hooks, 0.95)), spoke*100/pace.runs)
 }

@@ -37,14 +37,15 @@ func (b *bench) soak() {
 	var early disk
 	for round := 1; round <= soakRounds; round++ {
 		var running sync.WaitGroup
+		prompts, stops := make([]time.Duration, soakConversations*soakTurns), make([]time.Duration, soakConversations*soakTurns)
 		for i, c := range conversations {
 			running.Go(func() {
 				for turn := range soakTurns {
 					at := (round*soakConversations+i)*soakTurns + turn
-					c.Prompt(b.corpus.textAt(at, 2)) // a hook that fails ends the run
+					prompts[i*soakTurns+turn] = timed(func() { c.Prompt(b.corpus.textAt(at, 2)) }) // a hook that fails ends the run
 					c.Shell("cat main.go", b.corpus.files[at%len(b.corpus.files)], false)
 					c.Assistant(b.corpus.textAt(at+2, 5))
-					c.Stop()
+					stops[i*soakTurns+turn] = timed(c.Stop)
 				}
 			})
 		}
@@ -61,6 +62,8 @@ func (b *bench) soak() {
 		}
 		report(fmt.Sprintf("after %d hooks, of which %d met their deadline unanswered", 2*turns, late), "%.0f MB resident, %d open files, %.1f MB on disk",
 			first.megabytes("VmRSS"), len(first.list("fd")), b.megabytesIn(l.Home))
+		report("  this round's prompt and stop hooks: median, slowest", "%s, %s and %s, %s",
+			ms(quantile(prompts, 0.5)), ms(slices.Max(prompts)), ms(quantile(stops, 0.5)), ms(slices.Max(stops)))
 		if round == soakWarmUp {
 			early = b.diskOf(l)
 		}

@@ -44,6 +44,19 @@ func TestLimits_RecordsAroundTheLimitTakeUnder200MB(t *testing.T) {
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 
+func TestLimits_GiantRecordsOfSmallPartsTakeUnder200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	image := `{"type":"image","source":{"data":"` + strings.Repeat("QUJD", 150_000) + `"}}`
+	for i, part := range []string{`{}`, `{"type":"text","text":"a line of a log"}`, image, image} {
+		id := strconv.Itoa(i)
+		l.Write(".claude/projects/shop/"+id+".jsonl", `{"type":"user","message":{"content":[`+strings.Repeat(part+",", 60<<20/(len(part)+1))+
+			`{}]},"uuid":"`+id+`","sessionId":"`+id+`"}`+"\n"+`{"type":"user","message":{"content":"remember that log `+id+` is huge"}}`+"\n")
+	}
+	require.Contains(t, l.Run("ingest", "--yes"), "4 new cards.\n")
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
 func TestLimits_HookInputJustUnderTheLimitIsTakenIn(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
@@ -62,5 +75,18 @@ func TestLimits_HookInputJustUnderTheLimitIsTakenIn(t *testing.T) {
 			return strings.Contains(l.Run("search", "canary region"), "eu-north")
 		})
 	}
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+func TestLimits_HookInputOfSmallPartsTakesUnder200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("wait")
+	for _, content := range []string{"[" + strings.Repeat("0,", 2<<20) + "0]", strings.Repeat("[", 2<<20) + strings.Repeat("]", 2<<20)} {
+		cmd := l.Command("tacit-hook", "tool-failure", "--client", "gemini")
+		cmd.Stdin = strings.NewReader(`{"session_id":"s","tool_response":{"llmContent":` + content + `}}`)
+		require.Equal(t, harness.Result{}, l.Finish(cmd))
+	}
+	l.Run("wait")
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }

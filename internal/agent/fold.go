@@ -41,9 +41,7 @@ func (f *Fold) feed(parser Parser, r record) {
 	if !parser.Carrying() {
 		f.restart = r.start
 	}
-	if len(r.data) > giantRecord {
-		r.data = shrink(r.data, f.reader.Scrub)
-	}
+	r.data = cutLists(cutStrings(r.data, f.reader.Scrub))
 	f.record = r
 	f.Stamp("", time.Time{})
 	unreadable := r.data == nil || parser.Parse(r.data, f) != nil

@@ -34,6 +34,10 @@ type Hook struct {
 // DecodeHook reads the fields that all clients share, and decodes the payload into rest for the others.
 func DecodeHook(payload []byte, rest any) (Hook, error) {
 	payload = bytes.Trim(payload, jsonscan.Blank)
+	if length, depth := jsonscan.Object(payload); length != len(payload) || depth > MaxRecordDepth {
+		return Hook{}, fmt.Errorf("read hook input: it is not one object, nested at most %d deep", MaxRecordDepth)
+	}
+	payload = cutLists(payload)
 	var hook Hook
 	if err := errors.Join(fast.Unmarshal(payload, &hook), fast.Unmarshal(payload, rest)); err != nil {
 		return Hook{}, fmt.Errorf("read hook input: %w", err)

@@ -12,7 +12,17 @@ func Object(data []byte) (length, deepest int) {
 	if len(data) == 0 || data[0] != '{' {
 		return 0, 0
 	}
-	for i, depth := 0, 0; i < len(data); i++ {
+	end, deepest := ClosingBracket(data, 1)
+	if end == len(data) {
+		return 0, deepest
+	}
+	return end + 1, deepest
+}
+
+// ClosingBracket returns where the list or object closes that i lies in, or the end of data, and how deep the rest of it nests.
+func ClosingBracket(data []byte, i int) (end, deepest int) {
+	deepest = 1
+	for depth := 1; i < len(data); i++ {
 		switch data[i] {
 		case '"':
 			i = ClosingQuote(data, i)
@@ -21,11 +31,11 @@ func Object(data []byte) (length, deepest int) {
 			deepest = max(deepest, depth)
 		case '}', ']':
 			if depth--; depth == 0 {
-				return i + 1, deepest
+				return i, deepest
 			}
 		}
 	}
-	return 0, deepest
+	return len(data), deepest
 }
 
 // ClosingQuote returns where the string that opens at i closes, or the end of data.

@@ -14,14 +14,17 @@ import (
 // Decoding and scrubbing copy a record several times, which for a giant one would take hundreds of megabytes.
 const (
 	giantRecord = 8 << 20
-	longString  = 1 << 20
-	// keptEnd is how much of each end of a long string stays: far more than an event or a digest keeps.
-	keptEnd    = 256 << 10
+	longString  = 128 << 10
+	// keptEnd is how much of each end of a long string stays: no less than an event or a digest keeps.
+	keptEnd    = 48 << 10
 	pieceBytes = 16 << 10
 )
 
-// shrink returns a giant record with each long string scrubbed whole, and only then cut. It overwrites data.
-func shrink(data []byte, scrub func(string) string) []byte {
+// cutStrings returns a giant record with each long string scrubbed whole, and only then cut. It overwrites data.
+func cutStrings(data []byte, scrub func(string) string) []byte {
+	if len(data) <= giantRecord {
+		return data
+	}
 	var small []byte
 	copied := 0
 	for i := 0; i < len(data); i++ {
@@ -32,7 +35,9 @@ func shrink(data []byte, scrub func(string) string) []byte {
 		if i = jsonscan.ClosingQuote(data, open); i-open > longString && i < len(data) {
 			text := ends(scrub(unescapeInPlace(data[open+1 : i])))
 			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), text), i+1
-			debug.FreeOSMemory() // the scrubber's copies
+			if i-open > giantRecord {
+				debug.FreeOSMemory() // the scrubber's copies
+			}
 		}
 	}
 	if small == nil {

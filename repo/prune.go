@@ -86,3 +86,23 @@ func (l *Ledger) PruneRecords(ctx context.Context, before time.Time) error {
 		)
 	}))
 }
+
+// worthShrinking is more than pruning frees in daily use, where new rows soon fill the room again.
+const worthShrinking = 32 << 20
+
+// Shrink rewrites a SQLite ledger that is mostly empty, as it is once the events of old history are pruned.
+// Left alone, the file would keep its greatest size for good.
+func (l *Ledger) Shrink(ctx context.Context) error {
+	if l.db.Dialect().Name() == dialect.PG {
+		return nil
+	}
+	return wrap("shrink ledger", l.inTurn(ctx, func() error {
+		var empty bool
+		err := l.db.NewRaw(`SELECT freelist_count * page_size > ? AND freelist_count > page_count / 2
+			FROM pragma_freelist_count, pragma_page_size, pragma_page_count`, worthShrinking).Scan(ctx, &empty)
+		if err != nil || !empty {
+			return err
+		}
+		return exec(l.db.ExecContext(ctx, "VACUUM; PRAGMA wal_checkpoint(PASSIVE)"))
+	}))
+}

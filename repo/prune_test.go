@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -33,4 +34,23 @@ func TestPruneDigests_GivesBackTheRoomOfTheText(t *testing.T) {
 		SUM(model_steps), COUNT(*) FILTER (WHERE prompt <> '') FROM turns`).Scan(t.Context(), &bytes, &steps, &withText))
 	require.Equal(t, [2]int{turns * (turns - 1) / 2, 10}, [2]int{steps, withText})
 	require.Less(t, bytes/turns, 170)
+}
+
+func TestShrink_GivesBackAMostlyEmptyFileOnly(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "ledger.db")
+	l, err := OpenSQLite(t.Context(), path)
+	require.NoError(t, err)
+	defer l.Close()
+	megabytesAfter := func(statements string) int64 {
+		require.NoError(t, exec(l.db.ExecContext(t.Context(), statements+"; PRAGMA wal_checkpoint")))
+		require.NoError(t, l.Shrink(t.Context()))
+		info, err := os.Stat(path)
+		require.NoError(t, err)
+		return info.Size() >> 20
+	}
+	require.EqualValues(t, 36, megabytesAfter("CREATE TABLE filler AS SELECT zeroblob(12 << 20) FROM (VALUES (1), (2), (3))"))
+	require.EqualValues(t, 36, megabytesAfter("DELETE FROM filler WHERE rowid < 3"))
+	require.Zero(t, megabytesAfter("DROP TABLE filler"))
+	_, err = l.Person(t.Context(), domain.Self)
+	require.NoError(t, err)
 }

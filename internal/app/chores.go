@@ -11,6 +11,7 @@ import (
 
 const (
 	sweepEvery = 2 * time.Second
+	watchEvery = 10 * time.Second
 	// keepRecords is how long the record of each whisper, batch and proposal stays. Their counts stay for good.
 	keepRecords = 90 * 24 * time.Hour
 )
@@ -20,8 +21,9 @@ func (a *App) Chores(broker *queue.Broker) []scheduler.Chore {
 	bell := a.Bell(broker)
 	return []scheduler.Chore{
 		{Name: "sweep", Every: sweepEvery, Do: func(ctx context.Context) error {
-			return errors.Join(a.Capture.DrainSpool(ctx), a.Capture.Watch(ctx, false), bell.Ring(ctx, ""))
+			return errors.Join(a.Capture.DrainSpool(ctx), a.Capture.WatchClosely(ctx), bell.Ring(ctx, ""))
 		}},
+		{Name: "watch", Every: watchEvery, Do: a.Capture.WatchLoosely},
 		{Name: "prune", Every: 10 * time.Minute, Do: a.prune},
 		{Name: "folders", Every: time.Minute, Do: a.Steering.CheckFolders},
 	}
@@ -35,6 +37,7 @@ func (a *App) prune(ctx context.Context) error {
 		a.Ledger.PruneDigests(ctx, a.Config.Memory.KeepDigests),
 		a.Ledger.RollUp(ctx),
 		a.Ledger.PruneRecords(ctx, now.Add(-keepRecords)),
+		a.Ledger.Shrink(ctx),
 	)
 }
 

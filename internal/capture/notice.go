@@ -36,20 +36,24 @@ func (s Service) DrainSpool(ctx context.Context) error {
 	return s.Spool.Drain(func(notes []spool.Note) error { return s.Note(ctx, append(s.Unwritten.take(), notes...)...) })
 }
 
-// Watch makes reading due for live transcripts that have changed without a hook saying so.
-// With hurry, it does so however recently they were read.
-func (s Service) Watch(ctx context.Context, hurry bool) error {
+// Watch makes reading due for every live transcript that has changed without a hook saying so.
+func (s Service) Watch(ctx context.Context) error { return s.watch(ctx, watchFor, 0) }
+
+// WatchClosely is Watch for the few that have just had a hook.
+func (s Service) WatchClosely(ctx context.Context) error { return s.watch(ctx, closelyFor, 0) }
+
+// WatchLoosely is Watch for those that have not been read for a while.
+func (s Service) WatchLoosely(ctx context.Context) error { return s.watch(ctx, watchFor, looseReread) }
+
+func (s Service) watch(ctx context.Context, hookedWithin, unreadFor time.Duration) error {
 	now := s.Ledger.Now()
-	transcripts, err := s.Ledger.HookedTranscripts(ctx, now.Add(-watchFor))
+	transcripts, err := s.Ledger.HookedTranscripts(ctx, now.Add(-hookedWithin))
 	if err != nil {
 		return err
 	}
 	var jobs []domain.Job
 	for _, t := range transcripts {
-		if !hurry && now.Sub(t.HookedAt) > closelyFor && now.Sub(t.ReadAt) < looseReread {
-			continue
-		}
-		if stamp := Stamp(t.Path); stamp != "" && stamp != t.Stamp {
+		if stamp := Stamp(t.Path); stamp != "" && stamp != t.Stamp && now.Sub(t.ReadAt).Abs() >= unreadFor {
 			jobs = append(jobs, domain.NewJob(domain.JobRead, t.ID, domain.Self, domain.QueueQuick))
 		}
 	}

@@ -64,7 +64,7 @@ func (s Service) Read(ctx context.Context, job domain.Job) error {
 func (s Service) readChunks(ctx context.Context, client agent.Client, t domain.Transcript) error {
 	for chunk, err := range s.Reader.Read(client, t.Path, t.Position) {
 		if err != nil {
-			return fmt.Errorf("read transcript: %w", err)
+			return err
 		}
 		if s.OffLimits(chunk.Session.Folder) || s.OffLimits(t.Folder) {
 			return errOffLimits

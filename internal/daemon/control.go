@@ -83,7 +83,7 @@ func (c Control) Wake(None, *None) error {
 
 // Watch makes reading due for every live transcript that has changed.
 func (c Control) Watch(None, *None) error {
-	return errors.Join(c.d.app.Capture.DrainSpool(c.d.ctx), c.d.app.Capture.Watch(c.d.ctx, true))
+	return errors.Join(c.d.app.Capture.DrainSpool(c.d.ctx), c.d.app.Capture.Watch(c.d.ctx))
 }
 
 // Ring starts the work that is due.

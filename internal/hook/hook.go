@@ -106,7 +106,7 @@ func (c *call) readInput(stdin io.Reader) (err error) {
 // tell shows the user, never the model, the failures that only they can mend.
 func (c *call) tell(err error) {
 	_, cannotStart := errors.AsType[*home.StartError](err)
-	if cannotStart && c.request.Opening && c.request.Kind == SessionStart || errors.Is(err, errOversized) && c.request.Kind == Prompt {
+	if cannotStart && c.request.Opening && c.request.Kind == SessionStart || errors.Is(err, errOversized) {
 		_ = json.NewEncoder(c.stdout).Encode(struct {
 			SystemMessage string `json:"systemMessage"`
 		}{"Tacit: " + err.Error()})

@@ -32,11 +32,13 @@ func TestRun_GivesUpOnAnOpenInputWithinItsDeadline(t *testing.T) {
 func TestRun_NamesTheLimitOnItsInput(t *testing.T) {
 	hook.Run(nil, nil, nil, nil)
 	for size, named := range map[int]bool{hook.MaxInput: false, hook.MaxInput + 1: true} {
-		synctest.Test(t, func(t *testing.T) {
-			var stdout bytes.Buffer
-			hook.Run([]string{"prompt"}, nil, strings.NewReader(fmt.Sprintf(`{"p":"%s"}`, strings.Repeat("x", size-8))), &stdout)
-			require.Equal(t, named, strings.Contains(stdout.String(), "16 MiB"))
-		})
+		for _, kind := range []string{"session-start", "prompt", "stop", "tool-failure"} {
+			synctest.Test(t, func(t *testing.T) {
+				var stdout bytes.Buffer
+				hook.Run([]string{kind}, nil, strings.NewReader(fmt.Sprintf(`{"p":"%s"}`, strings.Repeat("x", size-8))), &stdout)
+				require.Equal(t, named, strings.Contains(stdout.String(), "16 MiB"), kind)
+			})
+		}
 	}
 }
 

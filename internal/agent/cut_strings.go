@@ -33,11 +33,11 @@ func cutStrings(data []byte, scrub func(string) string) []byte {
 		}
 		open := i
 		if i = jsonscan.ClosingQuote(data, open); i-open > longString && i < len(data) {
-			text := ends(scrub(unescapeInPlace(data[open+1 : i])))
-			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), text), i+1
-			if i-open > giantRecord {
-				debug.FreeOSMemory() // the scrubber's copies
+			text := unescapeInPlace(data[open+1 : i])
+			if len(text) > giantRecord {
+				debug.FreeOSMemory() // room for the scrubber's copy
 			}
+			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), ends(scrub(text))), i+1
 		}
 	}
 	if small == nil {

@@ -34,6 +34,9 @@ type source func(from place) iter.Seq2[record, error]
 // giants is held while a giant record is in memory, which all the readers of a process share.
 var giants sync.Mutex
 
+// giantGCPercent keeps the garbage small beside a giant, where Go would let it grow to the giant's size.
+const giantGCPercent = 10
+
 // admit waits until a record of this size may be loaded. The caller calls done when it has finished with it.
 func admit(size int64) (done func()) {
 	if size <= giantRecord {
@@ -41,5 +44,9 @@ func admit(size int64) (done func()) {
 	}
 	giants.Lock()
 	debug.FreeOSMemory() // or the giant before it may still be there
-	return giants.Unlock
+	usual := debug.SetGCPercent(giantGCPercent)
+	return func() {
+		debug.SetGCPercent(usual)
+		giants.Unlock()
+	}
 }

@@ -74,7 +74,11 @@ func mask(s string, secrets []secret) string {
 	slices.Reverse(secrets)
 	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Compare(a.start, b.start) })
 	var out strings.Builder
-	out.Grow(len(s) + len(secrets)*len(marker("secret")))
+	size := len(s)
+	for _, found := range secrets {
+		size += len(marker(found.kind))
+	}
+	out.Grow(size) // once, since a text may be 64 MiB
 	done := 0
 	for _, found := range secrets {
 		if found.start >= done {

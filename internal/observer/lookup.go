@@ -35,7 +35,7 @@ func (t *turn) related(ctx context.Context) ([]domain.Card, error) {
 	telling := t.catalogue.telling()
 	var ranks [relatedPerQuery][]domain.Card
 	for _, e := range telling[:min(len(telling), relatedQueries)] {
-		found, err := t.Search(ctx, recall.Query{Text: e.Text, Scope: t.scope(), Limit: relatedPerQuery, Now: e.At})
+		found, err := t.Search(ctx, recall.Query{Text: e.Text, Scope: t.scope(), Limit: relatedPerQuery})
 		if err != nil {
 			return nil, err
 		}

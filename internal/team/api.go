@@ -24,7 +24,7 @@ const (
 const (
 	// MaxRequestBytes is the limit on a request.
 	MaxRequestBytes = 16 << 20
-	// MaxRequestItems is the limit on the items of all its lists together. A full parcel of a laptop's has fewer.
+	// MaxRequestItems is the limit on the items of all its lists and maps together. A full parcel of a laptop's has fewer.
 	MaxRequestItems = 100_000
 	// NewsPatience is how long the server holds RouteNews open, which is less than proxies allow.
 	NewsPatience = 25 * time.Second

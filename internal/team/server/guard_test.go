@@ -91,6 +91,8 @@ func TestBadRequestsAreRefusedWithTheCause(t *testing.T) {
 	}
 	_, answer := w.request(team.RouteCheckIn, token, strings.NewReader(`{"directives":[{}`+strings.Repeat(`,{}`, domain.MaxUploadItems)+`]}`))
 	require.Contains(t, answer, "500 items")
+	_, answer = w.request(team.RouteNews, token, strings.NewReader(`{"seen":{"p":0`+strings.Repeat(`,"p":0`, 2*team.MaxRequestItems)+`}}`))
+	require.Contains(t, answer, "100000 items")
 	for _, list := range []string{"marks", "given"} {
 		body := `{"talk":[{"conversation":"s","` + list + `":[{}` + strings.Repeat(`,{}`, domain.MaxUploadItems) + `]}]}`
 		_, answer = w.request(team.RouteUpload, token, strings.NewReader(body))

@@ -15,6 +15,12 @@ func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents
 	return intents, wrap("list intents", err)
 }
 
+// IntentBranch returns the git branch that an intent was typed on, or nothing once its event is pruned.
+func (l *Ledger) IntentBranch(ctx context.Context, intent domain.Intent) (branch string, err error) {
+	err = l.db.NewRaw("SELECT COALESCE(MAX(branch), '') FROM events WHERE conversation_id = ? AND id = ?", intent.ConversationID, intent.EventID).Scan(ctx, &branch)
+	return branch, wrap("find an intent's branch", err)
+}
+
 func openIntent(tx bun.Tx, id string) *bun.UpdateQuery {
 	return tx.NewUpdate().Table("intents").Where("id = ? AND state = ?", id, domain.IntentOpen)
 }

@@ -136,7 +136,7 @@ func TestAnUnansweredIntentIsShownToTheUser(t *testing.T) {
 		require.Contains(t, l.Try("review", "dismiss", intent.ID).Stderr, "not found")
 	}
 	require.Len(t, harness.JSON[domain.Card](l, "export"), 1)
-	require.Contains(t, l.Run("search", "ship"), "we ship on Fridays")
+	require.Contains(t, l.Run("search", "ship"), "on main: we ship on Fridays")
 	require.NotContains(t, l.Run("status"), "Deferred")
 }
 

@@ -43,7 +43,11 @@ func (s Service) KeepIntent(ctx context.Context, id string) (domain.Filing, erro
 		return domain.Filing{}, err
 	}
 	quote := domain.Quote{Role: domain.RoleUser, Text: intent.Text, At: intent.CreatedAt, EventID: intent.EventID, ConversationID: intent.ConversationID}
-	filing, err := s.Add(ctx, conversation.Scope(), domain.Verbatim(quote, false))
+	card := domain.Verbatim(quote, false)
+	if card.Branch, err = s.Ledger.IntentBranch(ctx, intent); err != nil {
+		return domain.Filing{}, err
+	}
+	filing, err := s.Add(ctx, conversation.Scope(), card)
 	if err != nil {
 		return filing, err
 	}

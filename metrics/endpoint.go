@@ -40,7 +40,7 @@ type Endpoint struct {
 func (e Endpoint) Handler() http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		collector{e.Monitor}, e.Timings.hooks, e.Timings.tasks,
+		collector{e.Monitor}, e.Timings.hooks, e.Timings.missed, e.Timings.tasks,
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: "tacit_queue_up", Help: "Whether this scrape could reach the broker."}, func() float64 {
 			if answers(context.Background(), e.PingQueue) {

@@ -210,8 +210,8 @@ func TestEndpoint(t *testing.T) {
 		w.hold("b", domain.TurnFailed)
 		w.now = w.now.Add(91 * time.Second)
 		timings := metrics.NewTimings("prompt")
-		timings.Hook("prompt", time.Now())
-		timings.Hook("a stray word", time.Now())
+		timings.Hook("prompt", time.Now(), false)
+		timings.Hook("a stray word", time.Now(), false)
 		handler := metrics.Endpoint{
 			Monitor: w.Monitor, Timings: timings, Roles: []metrics.Role{metrics.Worker, metrics.Scheduler},
 			PingLedger: w.ledger.Ping, PingQueue: func(context.Context) error { return errors.New("down") },
@@ -234,6 +234,7 @@ func TestEndpoint(t *testing.T) {
 			`tacit_queue_age_seconds{queue="live"} 90`,
 			`tacit_unsettled_jobs{needs_user="true",reason="bad_key"} 1`,
 			`tacit_hook_duration_seconds_count{hook="prompt"} 1`,
+			`tacit_hooks_missed_total{hook="prompt"} 1`,
 			`tacit_directives{state="active"} 0`,
 			`tacit_ledger_up 1`, `tacit_queue_up 0`,
 		} {

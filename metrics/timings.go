@@ -11,6 +11,7 @@ import (
 // Timings are the figures that belong to one process, so a query sums them.
 type Timings struct {
 	hooks, tasks *prometheus.HistogramVec
+	missed       *prometheus.CounterVec
 	// knownHooks keeps a caller's word from becoming a label.
 	knownHooks map[string]prometheus.Observer
 }
@@ -26,10 +27,14 @@ func NewTimings[Hook ~string](hooks ...Hook) *Timings {
 			Name: "tacit_task_duration_seconds", Help: "Time that this process spent on each job that it ran.",
 			Buckets: []float64{.005, .025, .1, .5, 2, 10, 30, 120, 300, 900},
 		}, []string{"queue"}),
+		missed: prometheus.NewCounterVec(prometheus.CounterOpts{
+			Name: "tacit_hooks_missed_total", Help: "Hooks that had given up by the time their answer was ready.",
+		}, []string{"hook"}),
 		knownHooks: map[string]prometheus.Observer{},
 	}
 	for _, hook := range hooks {
 		t.knownHooks[string(hook)] = t.hooks.WithLabelValues(string(hook))
+		t.missed.WithLabelValues(string(hook))
 	}
 	for _, queue := range domain.Queues() {
 		t.tasks.WithLabelValues(string(queue))
@@ -37,10 +42,13 @@ func NewTimings[Hook ~string](hooks ...Hook) *Timings {
 	return t
 }
 
-// Hook records that a hook which came at a time has been answered.
-func (t *Timings) Hook(name string, came time.Time) {
+// Hook records that a hook which came at a time has been answered, and whether it was still there to print that.
+func (t *Timings) Hook(name string, came time.Time, printed bool) {
 	if observer, known := t.knownHooks[name]; known {
 		observer.Observe(time.Since(came).Seconds())
+		if !printed {
+			t.missed.WithLabelValues(name).Inc()
+		}
 	}
 }
 

@@ -59,7 +59,7 @@ func (d *daemon) answer(conn net.Conn, in *bufio.Reader, request hook.Request) e
 		_, err = in.ReadByte()
 	}
 	printed := err == nil
-	d.app.Timings.Hook(string(request.Kind), came)
+	d.app.Timings.Hook(string(request.Kind), came, printed)
 	time.Sleep(hookExit)
 
 	// What was printed must be recorded even if the daemon is leaving.

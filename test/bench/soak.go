@@ -3,10 +3,13 @@ package main
 import (
 	"database/sql"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
+	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,8 +27,8 @@ const (
 
 // soak runs 20,000 hooks in 20 parallel conversations. Events are kept for a second, not a week, so that pruning has begun.
 func (b *bench) soak() {
-	model := instantModel(b)
-	l := harness.New(b, append(model.Env(), "TACIT_MEMORY_KEEP_EVENTS=1s", "TACIT_BUDGET_DAILY_TOKENS=1000000000")...)
+	model, metrics := instantModel(b), harness.FreeAddr(b)
+	l := harness.New(b, append(model.Env(), "TACIT_METRICS_ADDR="+metrics, "TACIT_MEMORY_KEEP_EVENTS=1s", "TACIT_BUDGET_DAILY_TOKENS=1000000000")...)
 	b.corpus.importCards(l, 1000)
 	first := daemonOf(l)
 	conversations := make([]*harness.Conversation, soakConversations)
@@ -56,11 +59,7 @@ func (b *bench) soak() {
 		require.Equal(b, first, daemonOf(l), "the daemon was replaced")
 		turns := harness.JSON[struct{ Turns int }](l, "status")[0].Turns
 		require.Equal(b, round*soakConversations*soakTurns, turns, "a turn was lost or counted twice")
-		late := 0
-		for _, c := range conversations {
-			late += c.GaveUp
-		}
-		report(fmt.Sprintf("after %d hooks, of which %d met their deadline unanswered", 2*turns, late), "%.0f MB resident, %d open files, %.1f MB on disk",
+		report(fmt.Sprintf("after %d hooks, with %d prompts that gave up unanswered", 2*turns, turns-b.promptsAnswered(metrics)), "%.0f MB resident, %d open files, %.1f MB on disk",
 			first.megabytes("VmRSS"), len(first.list("fd")), b.megabytesIn(l.Home))
 		report("  this round's prompt and stop hooks: median, slowest", "%s, %s and %s, %s",
 			ms(quantile(prompts, 0.5)), ms(slices.Max(prompts)), ms(quantile(stops, 0.5)), ms(slices.Max(stops)))
@@ -68,12 +67,29 @@ func (b *bench) soak() {
 			early = b.diskOf(l)
 		}
 	}
+	report("the daemon's processor time", "%s a turn", ms(first.cpu()/(soakRounds*soakConversations*soakTurns)))
 	late := b.diskOf(l)
 	for _, table := range slices.Sorted(maps.Keys(late)) {
 		if grown := (late[table] - early[table]) / ((soakRounds - soakWarmUp) * soakConversations * soakTurns); grown > 0 {
 			report("growth of "+table+", with its indexes", "%d bytes a turn", grown)
 		}
 	}
+}
+
+// promptsAnswered asks the daemon, since a hook that gives up is as silent as one with nothing to say.
+func (b *bench) promptsAnswered(addr string) int {
+	response, err := http.Get("http://" + addr + "/metrics")
+	require.NoError(b, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	require.NoError(b, err)
+	value := func(metric string) (n int) {
+		_, after, _ := strings.Cut(string(text), metric+`{hook="prompt"}`)
+		_, err := fmt.Sscan(after, &n)
+		require.NoError(b, err, metric)
+		return n
+	}
+	return value("tacit_hook_duration_seconds_count") - value("tacit_hooks_missed_total")
 }
 
 // disk is the bytes of each table in a ledger.

@@ -26,8 +26,8 @@ type Conversation struct {
 	// Out, if set, takes the records in place of the file.
 	Out io.Writer
 	// A hook gives up in silence on a machine that is too busy. It is then run again, up to
-	// Retries times, so that a test sees the answer and not the load. GaveUp counts such runs.
-	Retries, GaveUp int
+	// Retries times, so that a test sees the answer and not the load.
+	Retries int
 }
 
 // Conversation begins one in the laptop's folder. No hook has run yet.
@@ -67,7 +67,6 @@ func (c *Conversation) Hook(kind, event string, more ...string) (reply Reply) {
 		if result.Stdout != "" || time.Since(began) < hookDeadline {
 			break
 		}
-		c.GaveUp++
 	}
 	if result.Stdout != "" {
 		require.NoError(c.T, json.Unmarshal([]byte(result.Stdout), &reply), result.Stdout)

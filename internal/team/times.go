@@ -20,8 +20,8 @@ func clampTimes(v reflect.Value) {
 	case reflect.Struct:
 		t, isTime := reflect.TypeAssert[*time.Time](v.Addr())
 		if !isTime {
-			for i := range v.NumField() {
-				clampTimes(v.Field(i))
+			for _, field := range v.Fields() {
+				clampTimes(field)
 			}
 		} else if last := time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC); t.After(last) {
 			*t = last

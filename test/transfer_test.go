@@ -103,6 +103,10 @@ func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
 		{Role: domain.RoleUser, Text: "Build with:\n\n```sh\nmake all", File: rules, Line: 14},
 		{Role: domain.RoleAssistant, Text: "The admin app listens on 4100.", File: notes, Line: 5},
 	}, got)
+
+	section := l.Run("export", "--format", "markdown")
+	require.NotContains(t, section, l.HOME)
+	require.Contains(t, l.Run("import", l.Write("shop/AGENTS.md", "Sign commits.\n\n"+section)), "Imported 1 card; 4 already known")
 }
 
 func TestCommands_StoredTextCannotDriveTheTerminalOrHideFromTheUser(t *testing.T) {

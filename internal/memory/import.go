@@ -25,6 +25,9 @@ func (s Service) Import(ctx context.Context, scope domain.Scope, drafts []Draft)
 	if err != nil {
 		return Imported{}, err
 	}
+	if cards, err = s.withoutOwnItems(ctx, scope, cards); err != nil {
+		return Imported{}, err
+	}
 	// An id that another project holds gets a new one here, so that neither project sees the other's card.
 	renamed := map[string]string{}
 	err = s.eachStored(ctx, cards, func(stored domain.Card) {

@@ -111,7 +111,7 @@ func readMarkdown(t *testing.T, path, text string) ([]memory.Draft, error) {
 }
 
 func TestReadPath_AListItemKeepsWhatItStandsUnder(t *testing.T) {
-	const text = "## Don't\n\n- use npm\n\n## Git\n\n**Never do these:**\n- force push\n\nWe squash.\n\n- sign commits\n\n[ci]: https://example.com/ci\n"
+	const text = "## Don't\n\n- use npm\n\n## Git\n\n**Never do these:**\n- force push\n\nWe squash.\n\n- sign commits\n\n[ci]: https://example.com/ci\n\n[![ci](ci.svg)](https://example.com) ![logo](a.png)\n"
 	drafts, err := readMarkdown(t, filepath.Join(t.TempDir(), "memory", "CLAUDE.md"), text)
 	require.NoError(t, err)
 	var got []string

@@ -2,6 +2,8 @@ package memory
 
 import (
 	"context"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -43,7 +45,29 @@ func markdownItem(card domain.Card) string {
 			lines = append(lines, name+": "+inline(value))
 		}
 	}
-	return strings.Join(append(lines, inline(Quoted(card.Quotes[0], domain.MaxQuoteChars))), "\n  - ")
+	quote := card.Quotes[0]
+	if quote.File != "" { // the section is for a file that others read, who have no such folder
+		quote.File = filepath.Base(quote.File)
+	}
+	return strings.Join(append(lines, inline(Quoted(quote, domain.MaxQuoteChars))), "\n  - ")
+}
+
+// withoutOwnItems leaves out what Markdown wrote of scope's own cards, which would come back as twins in the user's name.
+func (s Service) withoutOwnItems(ctx context.Context, scope domain.Scope, cards []domain.Card) ([]domain.Card, error) {
+	fromDocument := func(c domain.Card) bool { return c.Quotes[0].File != "" }
+	if !slices.ContainsFunc(cards, fromDocument) {
+		return cards, nil
+	}
+	own := map[string]bool{}
+	for stored, err := range s.Ledger.ProjectCards(ctx, scope.ProjectID) {
+		if err != nil {
+			return nil, err
+		}
+		for _, card := range stored {
+			own[domain.OneLine(markdownItem(card))] = true
+		}
+	}
+	return slices.DeleteFunc(cards, func(c domain.Card) bool { return fromDocument(c) && own["- "+domain.OneLine(c.Quotes[0].Text)] }), nil
 }
 
 // inline keeps a card's text on its line, and from acting as HTML or as Claude Code's @path import.

@@ -112,14 +112,15 @@ func (p passage) leadIn() string {
 	return ""
 }
 
-var linkDefinition = domain.LazyRegexp(`^(?:\[[^\]]+\]: *\S+\n?)+$`)
+// onlyLinks matches the definitions of links, images and badges.
+var onlyLinks = domain.LazyRegexp(`^(?:\[[^\]]+\]: *\S+\n?|\[?!\[[^\]]*\]\(\S+\)\s*)+$`)
 
 // standsAlone reports false for a lead-in, and for a pointer to another file or page.
 func (p passage) standsAlone(path string) bool {
 	pointer := strings.HasPrefix(p.text, "@") && !strings.Contains(p.text, " ") ||
 		strings.HasPrefix(p.text, "[") && strings.Contains(p.text, ".md)") && strings.EqualFold(filepath.Base(path), "MEMORY.md")
 	oneLine := !strings.Contains(p.text, "\n")
-	return !domain.Blank(domain.Fact(p.text)) && !linkDefinition().MatchString(p.text) && (!oneLine || !pointer && p.leadIn() == "")
+	return !domain.Blank(domain.Fact(p.text)) && !onlyLinks().MatchString(p.text) && (!oneLine || !pointer && p.leadIn() == "")
 }
 
 // card reports false for a passage that says nothing by itself.

@@ -57,6 +57,20 @@ func TestLimits_GiantRecordsOfSmallPartsTakeUnder200MB(t *testing.T) {
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 
+func TestLimits_LargeRecordsOfSeveralTranscriptsTakeUnder200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	for range 6 {
+		c := l.Conversation()
+		c.User("read the logs")
+		for range 3 {
+			c.Shell("cat log", "DB_PASSWORD=swordfish99\n"+strings.Repeat("a line of a log\n", 450_000), false)
+		}
+	}
+	require.Contains(t, l.Run("ingest", "--yes"), "42 new events")
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
 func TestLimits_HookInputJustUnderTheLimitIsTakenIn(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

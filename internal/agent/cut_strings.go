@@ -11,7 +11,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/jsonscan"
 )
 
-// Decoding and scrubbing copy a record several times, which for a giant one would take hundreds of megabytes.
+// The copies of a giant record would take hundreds of megabytes.
 const (
 	giantRecord = 8 << 20
 	longString  = 128 << 10

@@ -31,22 +31,27 @@ type record struct {
 // source yields the complete records that follow a place.
 type source func(from place) iter.Seq2[record, error]
 
-// giants is held while a giant record is in memory, which all the readers of a process share.
-var giants sync.Mutex
+// Decoding and scrubbing copy a record several times, so a process holds one large record at a time.
+// Meanwhile it collects early, since Go would let the garbage grow to the size of those copies.
+const (
+	largeRecord    = 1 << 20
+	largeGCPercent = 10
+)
 
-// giantGCPercent keeps the garbage small beside a giant, where Go would let it grow to the giant's size.
-const giantGCPercent = 10
+var holdingLarge sync.Mutex
 
 // admit waits until a record of this size may be loaded. The caller calls done when it has finished with it.
 func admit(size int64) (done func()) {
-	if size <= giantRecord {
+	if size <= largeRecord {
 		return func() {}
 	}
-	giants.Lock()
-	debug.FreeOSMemory() // or the giant before it may still be there
-	usual := debug.SetGCPercent(giantGCPercent)
+	holdingLarge.Lock()
+	if size > giantRecord {
+		debug.FreeOSMemory() // or the giant before it may still be there
+	}
+	usual := debug.SetGCPercent(largeGCPercent)
 	return func() {
 		debug.SetGCPercent(usual)
-		giants.Unlock()
+		holdingLarge.Unlock()
 	}
 }

@@ -57,6 +57,7 @@ func Serve(ctx context.Context, o Options) error {
 	log := slog.New(slog.NewJSONHandler(io.MultiWriter(file, o.Console), nil))
 
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), leastThreads))
+	defer runtime.KeepAlive(headroom())
 	page := web.NewServer()
 	defer page.Close()
 

@@ -11,7 +11,9 @@ import (
 
 const (
 	firstLook   = 10 * time.Millisecond
-	slowestLook = 100 * time.Millisecond
+	slowestLook = time.Second
+	// slowestStart bounds how long work that has come due meanwhile goes unhurried.
+	slowestStart = 100 * time.Millisecond
 )
 
 // Start has the daemon begin the work that a command has made due.
@@ -23,11 +25,15 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 	if err := c.call(ctx, "Wake", None{}, &None{}); err != nil {
 		return nil, err
 	}
-	for pause := firstLook; ; pause = min(pause*3/2, slowestLook) {
-		began := time.Now()
-		if err := c.Start(ctx); err != nil {
-			return nil, err
+	var started time.Time
+	for began := time.Now(); ; {
+		if time.Since(started) >= min(time.Since(began)/3, slowestStart) {
+			if err := c.Start(ctx); err != nil {
+				return nil, err
+			}
+			started = time.Now()
 		}
+		looked := time.Now()
 		backlog, err := ledger.Backlog(ctx)
 		if err != nil {
 			return nil, err
@@ -38,7 +44,8 @@ func (c Client) Settle(ctx context.Context, ledger *repo.Ledger, progress func([
 		if !slices.ContainsFunc(backlog, func(jobs domain.Backlog) bool { return jobs.Moving(time.Now()) }) {
 			return backlog, c.call(ctx, "Sweep", None{}, &None{})
 		}
-		time.Sleep(min(max(pause, 10*time.Since(began)), time.Second)) // looking at a long backlog is work too
+		// The end is seen within a fiftieth of the whole wait, unless the backlog is so long that looking is work too.
+		time.Sleep(min(max(firstLook, time.Since(began)/50, 10*time.Since(looked)), slowestLook))
 	}
 }
 

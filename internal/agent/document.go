@@ -72,7 +72,8 @@ func (p part) load(file io.ReaderAt) ([]byte, error) {
 // splitDocument finds the parts of a document without holding any: a decoder would load one of any size.
 func splitDocument(file io.ReaderAt, listKey string, yield func(part) bool) error {
 	in := &tokens{in: bufio.NewReaderSize(io.NewSectionReader(file, 0, math.MaxInt64), readBuffer)}
-	for in.next() != '{' && in.err == nil { // a byte order mark may come first
+	for opened := false; !opened && in.err == nil; { // a byte order mark may come first
+		opened = in.next() == '{'
 	}
 	opensList := []byte(`"` + listKey + `":[`)
 	var p part

@@ -14,7 +14,7 @@ func (c Card) Everywhere() Card {
 	}
 	c.Global, c.Quotes = true, slices.Clone(c.Quotes)
 	for i, q := range c.Quotes {
-		if q.EventID == "" { // typed or imported for this card alone
+		if q.EventID == "" || q.Typed() { // typed or imported for this card alone
 			continue
 		}
 		if gist, found := c.gist(q.Text); found {

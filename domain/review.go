@@ -96,7 +96,7 @@ func (r Review) Accept(cards []Card, now time.Time) (Verdict, error) {
 	case MakeGlobal:
 		card := cards[0].Everywhere()
 		if !card.Active() {
-			return Verdict{}, fmt.Errorf("%s has since been replaced by %s; dismiss this suggestion", card.ID, card.SupersededBy)
+			return Verdict{}, Reject(SupersedeInactiveCard, "%s has since been replaced by %s; dismiss this suggestion", card.ID, card.SupersededBy)
 		}
 		return Verdict{Cards: []Card{card}}, card.Validate()
 	case Wrong, Stale: // the card retires, replaced by this review, and stays in its history

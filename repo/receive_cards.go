@@ -191,7 +191,9 @@ func (in *intake) merge(offer domain.Card, namesakes []domain.Card, forgotten do
 		if filing, err := stored.Reinforce(card.Quotes[max(0, len(card.Quotes)-domain.MaxUploadItems):]); err == nil {
 			stored = filing.Card
 		}
-		stored.Global = stored.Global || card.Global && stored.Bucket.Personal()
+		if card.Global && stored.Bucket.Personal() {
+			stored = stored.Everywhere()
+		}
 		in.put(stored)
 	case known || in.stones[card.ID].ID != "" || card.ID == "" || card.Validate() != nil:
 	default:

@@ -40,6 +40,25 @@ func (l *Ledger) AskAnalyses(ctx context.Context, personID string, trigger domai
 	})
 }
 
+// WithdrawAnalyses takes back what AskAnalyses left and no worker has done.
+func (l *Ledger) WithdrawAnalyses(ctx context.Context, personID string, trigger domain.Trigger, turnIDs []string) error {
+	return l.write(ctx, "withdraw analyses", func(ctx context.Context, tx bun.Tx) error {
+		if err := lockPerson(ctx, tx, personID); err != nil {
+			return err
+		}
+		err := exec(tx.NewDelete().Table("analyses").
+			Where(`turn_id IN (?) AND "trigger" = ? AND state = ?`, bun.List(turnIDs), trigger, domain.AnalysisDue).Exec(ctx))
+		if err != nil || trigger != domain.TriggerBootstrap { // a turn's job may have automatic analyses to do
+			return err
+		}
+		return dropJob(ctx, tx, trigger.Job(personID, "").JobKey)
+	})
+}
+
+func dropJob(ctx context.Context, tx bun.Tx, key domain.JobKey) error {
+	return exec(tx.NewDelete().Table("jobs").Where("kind = ? AND subject = ?", key.Kind, key.Subject).Exec(ctx))
+}
+
 // makeDueNow is makeDue for a user who is waiting, so that a held job is tried again at once.
 func (l *Ledger) makeDueNow(ctx context.Context, tx bun.Tx, job domain.Job) error {
 	return errors.Join(

@@ -2,6 +2,7 @@ package repo
 
 import (
 	"context"
+	"errors"
 
 	"github.com/uptrace/bun"
 
@@ -19,6 +20,16 @@ func (l *Ledger) AskRewrite(ctx context.Context, scope domain.Scope, id, draft s
 			return err
 		}
 		return l.makeDue(ctx, tx, domain.NewJob(domain.JobImprove, id, scope.PersonID, domain.QueueLive))
+	})
+}
+
+// WithdrawRewrite erases a draft that nobody waits for any more, with its job.
+func (l *Ledger) WithdrawRewrite(ctx context.Context, id string) error {
+	return l.write(ctx, "withdraw a rewrite", func(ctx context.Context, tx bun.Tx) error {
+		return errors.Join(
+			execAll(ctx, tx, id, "DELETE FROM rewrites WHERE id = ?0"),
+			dropJob(ctx, tx, domain.JobKey{Kind: domain.JobImprove, Subject: id}),
+		)
 	})
 }
 

@@ -65,6 +65,8 @@ type Analysing struct {
 	// Turns gives the project of each.
 	Turns map[string]string `json:"turns"`
 	Begun bool              `json:"begun,omitempty"`
+	// NowOrNever says that the laptop does itself what the pool cannot do now.
+	NowOrNever bool `json:"now_or_never,omitempty"`
 }
 
 // Analysed answers RouteAnalyse. A turn that the pool does not have has no analysis.

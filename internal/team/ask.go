@@ -24,7 +24,7 @@ func (e *Exchange) Analyse(ctx context.Context, trigger domain.Trigger, turnIDs 
 	if err := e.Flush(ctx); err != nil {
 		return Analysed{}, err
 	}
-	for ask := (Analysing{Trigger: trigger, Turns: turns}); ; ask.Begun = true {
+	for ask := (Analysing{Trigger: trigger, Turns: turns, NowOrNever: e.Config.LLM.Configured()}); ; ask.Begun = true {
 		answer, err := call[Analysed](ctx, e.Client, RouteAnalyse, "", ask)
 		if err != nil {
 			return Analysed{}, err

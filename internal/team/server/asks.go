@@ -27,7 +27,9 @@ func (s *Server) analyse(ctx context.Context, c caller, ask team.Analysing) (ans
 	if answer.Progress, err = s.progress(ctx, ask.Trigger.Job(c.ID, turnIDs[0]).JobKey); err != nil {
 		return answer, err
 	}
-	answer.Analyses, err = s.Ledger.AnalysesOf(ctx, ask.Trigger, turnIDs)
+	if answer.Analyses, err = s.Ledger.AnalysesOf(ctx, ask.Trigger, turnIDs); err == nil && answer.Reason != "" && ask.NowOrNever {
+		err = s.Ledger.WithdrawAnalyses(ctx, c.ID, ask.Trigger, turnIDs)
+	}
 	for i, a := range answer.Analyses {
 		_, answer.Analyses[i].TurnID = domain.Unqualify(a.TurnID)
 	}
@@ -43,12 +45,19 @@ func (s *Server) improve(ctx context.Context, c caller, ask team.Improving) (ans
 		return answer, err
 	}
 	s.ring(ctx, c)
-	if answer.Progress, err = s.progress(ctx, domain.JobKey{Kind: domain.JobImprove, Subject: id}); err != nil || answer.Progress != (domain.Progress{}) {
-		return answer, err
+	if answer, err = s.improved(ctx, id); answer.Reason != "" { // the member is told no, and has no use for a later answer
+		err = s.Ledger.WithdrawRewrite(context.WithoutCancel(ctx), id)
+	}
+	return answer, err
+}
+
+func (s *Server) improved(ctx context.Context, id string) (team.Improved, error) {
+	progress, err := s.progress(ctx, domain.JobKey{Kind: domain.JobImprove, Subject: id})
+	if err != nil || progress != (domain.Progress{}) {
+		return team.Improved{Progress: progress}, err
 	}
 	asked, err := s.Ledger.AskedRewrite(ctx, id)
-	answer.Rewrite, answer.Reason = asked.Rewrite, asked.Failure
-	return answer, err
+	return team.Improved{Progress: domain.Progress{Reason: asked.Failure}, Rewrite: asked.Rewrite}, err
 }
 
 // maxDraftChars leaves room for the marks that took the place of secrets.

@@ -35,6 +35,8 @@ type world struct {
 	url    string
 	// loseAnswers makes the server do what it is asked, and the answer never arrive.
 	loseAnswers atomic.Bool
+	// unmanned makes the server know that it has no worker.
+	unmanned atomic.Bool
 }
 
 func newWorld(t testing.TB, change ...func(*config.Config)) *world {
@@ -46,7 +48,13 @@ func newWorld(t testing.TB, change ...func(*config.Config)) *world {
 	}
 	api := &server.Server{
 		Ledger: w.ledger, Config: cfg, Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
-		Ring: func(context.Context, string) error { return nil }, Slots: func() int { return 1 },
+		Ring: func(context.Context, string) error { return nil },
+		Slots: func() int {
+			if w.unmanned.Load() {
+				return 0
+			}
+			return 1
+		},
 	}
 	go api.Watch(t.Context())
 	handler := api.Handler()

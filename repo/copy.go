@@ -105,7 +105,9 @@ func copyCards(ctx context.Context, tx bun.Tx, projectID string, shared []domain
 			}
 			continue
 		}
-		card.Global = card.Global || old.Global && card.Bucket.Personal() // the team is not told when a typed card becomes global
+		if old.Global && card.Bucket.Personal() { // the team is not told when a typed card becomes global
+			*card = card.Everywhere()
+		}
 		trimmed = trimmed || slices.ContainsFunc(old.Quotes, func(q domain.Quote) bool {
 			return !slices.ContainsFunc(card.Quotes, func(kept domain.Quote) bool { return kept.Text == q.Text })
 		})

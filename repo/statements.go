@@ -19,7 +19,7 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// often runs a query that every hook, or every day of the stats, repeats. Its arguments are $1, $2 and so on.
+// often runs a query that every hook, sweep or day of the stats repeats. Its arguments are $1, $2 and so on.
 // SQLite takes longer to parse such a query than to run it, so it stays prepared.
 // A connection pooler may not allow that on PostgreSQL.
 func (l *Ledger) often(ctx context.Context, dest any, query string, args ...any) error {

@@ -45,7 +45,7 @@ func (l *Ledger) Transcript(ctx context.Context, id string) (t domain.Transcript
 
 // HookedTranscripts returns those that a hook has named since a time.
 func (l *Ledger) HookedTranscripts(ctx context.Context, since time.Time) (transcripts []domain.Transcript, err error) {
-	err = l.db.NewSelect().Model(&transcripts).Where("hooked_at > ?", since).Order("hooked_at DESC").Scan(ctx)
+	err = l.often(ctx, &transcripts, l.db.NewSelect().Model(&transcripts).Where("hooked_at > $1").Order("hooked_at DESC").String(), since)
 	return transcripts, wrap("list transcripts", err)
 }
 

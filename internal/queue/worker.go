@@ -32,6 +32,8 @@ func (b *Broker) Work(ctx context.Context, w Worker) error {
 	server := asynq.NewServerFromRedisClient(b.Redis, asynq.Config{
 		Concurrency: w.Concurrency, Queues: priorities, StrictPriority: true,
 		TaskCheckInterval: b.poll, RetryDelayFunc: tasks.RetryDelay, ShutdownTimeout: w.Grace,
+		// Each of these looks runs a script for every queue. No finished task is kept, and the sweep rings for a retry that is due.
+		JanitorInterval: time.Hour, DelayedTaskCheckInterval: 30 * time.Second,
 		Logger: asynqLog{w.Log}, LogLevel: asynq.WarnLevel,
 	})
 	// asynq cancels the handlers that outlast their grace but does not wait for them, and they have jobs to hand back.

@@ -1,8 +1,6 @@
 package domain
 
-import (
-	"time"
-)
+import "time"
 
 // Adopt does to a directive what its user did to their laptop's copy, as far as the rules here allow.
 func (p *Playbook) Adopt(copied Directive, now time.Time) {

@@ -66,9 +66,10 @@ func (s *Service) distill(ctx context.Context, personID string, fresh []string, 
 
 // tidy scrubs and bounds a model's drafts, since the rules that judge them run while the ledger is locked.
 func (s *Service) tidy(drafts []draft) []draft {
-	drafts = drafts[:min(len(drafts), 8*s.rules.MaxDistilled)]
+	const slack = 8 // times the limits, so that the rules still do the choosing and the shortening
+	drafts = drafts[:min(len(drafts), slack*s.rules.MaxDistilled)]
 	for i, d := range drafts {
-		drafts[i].Text = domain.Cut(s.redactor.Text(d.Text), 8*s.rules.MaxChars)
+		drafts[i].Text = domain.Cut(s.redactor.Text(d.Text), slack*s.rules.MaxChars)
 	}
 	return drafts
 }

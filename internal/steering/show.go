@@ -32,14 +32,14 @@ type Directive struct {
 	Proof       *Proof `json:"proof,omitempty"`
 }
 
-// Trial is a trial as people see it. Baseline and During have their corrections marked the same way.
+// Trial is a trial as people see it.
 type Trial struct {
 	Turns     int          `json:"turns"`
 	Of        int          `json:"of"`
 	StartedAt time.Time    `json:"started_at"`
 	Baseline  domain.Tally `json:"baseline"`
 	During    domain.Tally `json:"during"`
-	// MarksDiffer says that they could not be, so that only messy turns decide.
+	// MarksDiffer says that two detectors marked the corrections, so that only messy turns decide.
 	MarksDiffer bool `json:"marks_differ,omitempty"`
 }
 

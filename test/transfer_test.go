@@ -109,6 +109,23 @@ func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
 	require.Contains(t, l.Run("import", l.Write("shop/AGENTS.md", "Sign commits.\n\n"+section)), "Imported 1 card; 4 already known")
 }
 
+func TestCommands_SayWhenAnUnclosedPrivateTagCutsText(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	const words = "we wrap secrets in the <private> tag, says the quokkazebra"
+	for where, args := range map[string][]string{
+		"this command":        {"remember", words},
+		"line 3 of CLAUDE.md": {"import", l.Write("CLAUDE.md", "- use pnpm\n\n"+words)},
+		"line 1":              {"import", l.Write("cards.jsonl", `{"bucket":"decision","title":"T","fields":{"rationale":"r"},"quote":"`+words+`"}`)},
+	} {
+		result := l.Try(args...)
+		require.Zero(t, result.Status)
+		require.Contains(t, result.Stderr, "The <private> in "+where+" is never closed")
+	}
+	require.Empty(t, l.FilesHolding("quokkazebra"))
+	require.Empty(t, l.Try("remember", "the `<private>` tag hides <private>this</private>").Stderr)
+}
+
 func TestCommands_StoredTextCannotDriveTheTerminalOrHideFromTheUser(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

@@ -9,6 +9,7 @@ import (
 	"io"
 	"log/slog"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/hook"
 	"github.com/tacit-memory/tacit/internal/place"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 // cli is one run of the command.
@@ -46,6 +48,9 @@ func Run(ctx context.Context, args []string, env home.Env, stdin io.Reader, stdo
 		return 0
 	}
 	c := &cli{env: env, stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
+	if redact.Unclosed(strings.Join(args, " ")) > 0 {
+		c.noteCut("this command")
+	}
 	root := c.root()
 	root.SetArgs(args)
 	root.SetIn(stdin)

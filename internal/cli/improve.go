@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/steering"
 )
 
@@ -73,6 +74,9 @@ func (c *cli) improve(ctx context.Context, h here, args []string) error {
 			return fmt.Errorf("read the draft: %w", err)
 		}
 		draft = strings.ReplaceAll(strings.TrimPrefix(string(text), "\ufeff"), "\r\n", "\n")
+		if redact.Unclosed(draft) > 0 {
+			c.noteCut("the draft")
+		}
 	}
 	rewrite, err := h.Steering.Improve(ctx, h.scope, draft)
 	if err != nil {

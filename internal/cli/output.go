@@ -46,6 +46,11 @@ func (c *cli) notef(format string, args ...any) {
 	fmt.Fprintln(c.stderr, domain.Visible(fmt.Sprintf(format, args...)))
 }
 
+// noteCut says where text is lost to a private passage that never ends.
+func (c *cli) noteCut(where string) {
+	c.notef("The <private> in %s is never closed, so the text after it is dropped. Close it with </private>, or put the tag in backticks.", where)
+}
+
 // emit prints value as a line of JSON under --json, and otherwise the line that format gives.
 func (c *cli) emit(value any, format string, args ...any) error {
 	if !c.json {

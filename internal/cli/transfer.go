@@ -24,6 +24,7 @@ func (c *cli) importCommand() *cobra.Command {
 		Example: "  tacit import cards.jsonl\n  tacit import CLAUDE.md\n  tacit import ~/.claude/projects/-home-me-shop/memory\n  (cd ../old && tacit export) | tacit import -",
 		Args:    takes(1, 1),
 		RunE: c.inProject(func(ctx context.Context, h here, args []string) error {
+			h.Memory.Cut = c.noteCut
 			drafts, err := c.readDrafts(h.Memory, args[0])
 			var result memory.Imported
 			if err == nil {

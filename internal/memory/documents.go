@@ -7,13 +7,18 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 // maxDocumentBytes is far more than any client loads as instructions.
 const maxDocumentBytes = 4 << 20
+
+// frontMatter matches YAML keys between two lines of dashes. Anything else there is text between two rules.
+var frontMatter = domain.LazyRegexp(`\A--- *\n(?:[\w.-]+: +\S.*\n(?:[ \t].*\n)*|[a-z][\w.-]*: *\n(?:(?:- |[ \t]).*\n)*|#.*\n|\n)*?--- *(?:\n|\z)`)
 
 // ReadPath reads the cards in a file of JSON Lines, a Markdown file such as CLAUDE.md, or Claude Code's memory folder.
 func (s Service) ReadPath(path string) ([]Draft, error) {
@@ -72,9 +77,12 @@ func (s Service) readDocument(r io.Reader, path string) ([]Draft, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return nil, err
 	}
-	source = bytes.ReplaceAll(source, []byte("\r\n"), []byte("\n"))
-	// A private span may hold several passages, so it goes before they are cut apart. Its lines stay, for the numbering.
-	source = regexp.MustCompile(`(?is)\A---\n.*?\n---\n|<private>.*?(?:</private>|\z)`).ReplaceAllFunc(source, func(span []byte) []byte {
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(source))
+	if line := redact.Unclosed(text); line > 0 {
+		s.cutAt(fmt.Sprintf("line %d of %s", line, filepath.Base(path)))
+	}
+	// A private span may hold several passages, so it goes before they are cut apart.
+	source = frontMatter().ReplaceAllFunc([]byte(redact.BlankPrivate(text)), func(span []byte) []byte {
 		return bytes.Repeat([]byte("\n"), bytes.Count(span, []byte("\n")))
 	})
 	var drafts []Draft

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 // Imported counts what an import did.
@@ -65,7 +66,14 @@ func (s Service) Import(ctx context.Context, scope domain.Scope, drafts []Draft)
 func (s Service) admit(scope domain.Scope, drafts []Draft) (cards []domain.Card, links []domain.Link, err error) {
 	now, lineOf := s.Ledger.Now(), make(map[string]int, len(drafts))
 	for _, draft := range drafts {
-		card := s.scrubbed(draft.Card)
+		cut := false
+		card := mapText(draft.Card, func(text string) string {
+			cut = cut || redact.Unclosed(text) > 0
+			return s.Scrub(text)
+		})
+		if cut {
+			s.cutAt(fmt.Sprintf("line %d", draft.Line))
+		}
 		card.PersonID, card.ProjectID, card.Origin = scope.PersonID, scope.ProjectID, cmp.Or(card.Origin, domain.ByImport)
 		if card.ID == "" {
 			content, _ := json.Marshal(card)

@@ -124,6 +124,27 @@ func TestReadPath_AListItemKeepsWhatItStandsUnder(t *testing.T) {
 	}, got)
 }
 
+func TestReadPath_DropsOnlyPrivateTextAndFrontMatter(t *testing.T) {
+	for text, want := range map[string]string{
+		"- a\n<private>\n- x\n<private>\n- y\n</private>\n- z\n</private>\n- b": "1 a|9 b",
+		"- K<Private>\n- use `<private>` tags\n<private>\nx\n</private>\n- b":   "1 K<Private>|2 use `<private>` tags|6 b",
+		"<private>\nx\n</private>\n- a\n- <private>y\n- z":                      "4 a",
+		"---\nname: <private>x\n---\n- y\n</private>\n- a":                      "6 a",
+		"---\nname: x\npaths:\n- y\nmeta:\n  type: z\n---\n- a\n---\n- b":       "8 a|10 b",
+		"---\n- a\n- b\n---\n- c":                                               "2 a|3 b|5 c",
+		"---\nRules:\n- a\n---\n":                                               "3 a",
+		"# Rules\r\r- a\r- b\r":                                                 "3 a|4 b",
+	} {
+		drafts, err := readMarkdown(t, filepath.Join(t.TempDir(), "AGENTS.md"), text)
+		require.NoError(t, err)
+		var got []string
+		for _, draft := range drafts {
+			got = append(got, fmt.Sprint(draft.Line, " ", draft.Card.Quotes[0].Text))
+		}
+		require.Equal(t, want, strings.Join(got, "|"), text)
+	}
+}
+
 // Each of these takes minutes, or over a gigabyte, with all of Markdown's rules.
 func TestReadPath_ReadsContrivedMarkupUpToTheLimit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "AGENTS.md")

@@ -25,6 +25,14 @@ type Service struct {
 	Ledger *repo.Ledger
 	Finder Finder
 	Scrub  func(string) string
+	// Cut, if set, is told where an import loses text to a <private> that is never closed.
+	Cut func(where string)
+}
+
+func (s Service) cutAt(where string) {
+	if s.Cut != nil {
+		s.Cut(where)
+	}
 }
 
 // Card returns a card that scope can see.
@@ -57,7 +65,7 @@ func (s Service) Remember(ctx context.Context, scope domain.Scope, branch, words
 // Add files a card that someone has just written in scope. The bucket rules bind them too.
 func (s Service) Add(ctx context.Context, scope domain.Scope, card domain.Card) (domain.Filing, error) {
 	now := s.Ledger.Now()
-	card = s.scrubbed(card)
+	card = mapText(card, s.Scrub)
 	if err := checkLength(card); err != nil {
 		return domain.Filing{}, err
 	}
@@ -83,16 +91,17 @@ func checkLength(card domain.Card) error {
 	return nil
 }
 
-func (s Service) scrubbed(card domain.Card) domain.Card {
-	card.Title, card.Body, card.Branch = s.Scrub(card.Title), s.Scrub(card.Body), s.Scrub(card.Branch)
-	card.Fields = card.Fields.Map(s.Scrub)
+// mapText returns card with change applied to each of its texts.
+func mapText(card domain.Card, change func(string) string) domain.Card {
+	card.Title, card.Body, card.Branch = change(card.Title), change(card.Body), change(card.Branch)
+	card.Fields = card.Fields.Map(change)
 	card.Cues, card.Quotes = slices.Clone(card.Cues), slices.Clone(card.Quotes)
 	for i := range card.Cues {
-		card.Cues[i] = s.Scrub(card.Cues[i])
+		card.Cues[i] = change(card.Cues[i])
 	}
 	for i := range card.Quotes {
 		q := &card.Quotes[i]
-		q.Text, q.Author, q.File = s.Scrub(q.Text), s.Scrub(q.Author), s.Scrub(q.File)
+		q.Text, q.Author, q.File = change(q.Text), change(q.Author), change(q.File)
 	}
 	return card
 }

@@ -49,7 +49,7 @@ func New() *Redactor {
 // Text returns s as valid UTF-8, without its private passages and with [redacted:<kind>] in place
 // of each secret. Scrubbing the result again changes nothing.
 func (r *Redactor) Text(s string) string {
-	s = dropPrivate(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), ""))
+	s, _ = dropPrivate(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), ""), false)
 	for range maxPasses {
 		secrets := r.scanner().scan(s)
 		if len(secrets) == 0 {

@@ -134,6 +134,10 @@ func TestText_DropsPrivatePassages(t *testing.T) {
 		"a <Private>never closed":                     "a ",
 		"a<pri<private></private>vate>b</private>c":   "ac",
 		"a<pri\x00vate>b</private>c":                  "ac",
+		"K<Private> a<private>b</private>c":           "K<Private> ac",
+		"use `<private>` tags<private>b":              "use `<private>` tags",
+		"`<private>`a`</private>`b":                   "``b",
+		"`<private>a` b":                              "`",
 		"<private>a</private></private>b":             "</private>b",
 	} {
 		assert.Equal(t, want, r.Text(text), text)

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -60,14 +61,20 @@ func (l *Ledger) Paused(ctx context.Context, c domain.Conversation) (bool, error
 	return pauses.Hide(l.now(), l.now(), true), wrap("list pauses", err)
 }
 
+// pausesOf finds a conversation's pauses. Outside a repository each folder is a project, so there the
+// pauses of the folders above count too, but not their forgetting, which has no start.
 func pausesOf(ctx context.Context, db bun.IDB, c domain.Conversation) (pauses domain.Pauses, err error) {
+	const separator = string(filepath.Separator)
 	err = db.NewSelect().Model(&pauses).Where(`subject IN ('', ?0, ?1) OR subject IN (SELECT project_id FROM conversations WHERE id = ?1)
-		OR subject = substr(?2, 1, length(subject))`, c.ProjectID, c.ID, folderKey(c.Folder)+string(filepath.Separator)).Scan(ctx)
+		OR subject = substr(?2, 1, length(subject))
+		OR started_at > ?4 AND subject IN (SELECT project_id FROM project_keys WHERE birth = '' AND key || ?3 = substr(?2, 1, length(key) + 1))
+			AND NOT EXISTS (SELECT 1 FROM project_keys WHERE project_id = ?0 AND birth <> '')`,
+		c.ProjectID, c.ID, folderKey(c.Folder)+separator, separator, time.Time{}).Scan(ctx)
 	return pauses, err
 }
 
-// withoutPaused takes out of a capture what happened in a pause. That is marked as seen,
-// since its time alone would not keep it out of a later reading.
+// withoutPaused takes out of a capture what happened in a pause, and the rest of that turn, which is apt
+// to repeat it. All that is marked as seen, since its time alone would not keep it out of a later reading.
 func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, error) {
 	c := capture.Conversation
 	pauses, err := pausesOf(ctx, tx, c)
@@ -82,26 +89,34 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 	hide := func(from, to time.Time) bool {
 		return pauses.Hide(from, to, !c.History && !slices.ContainsFunc(resumed, from.Before))
 	}
-	barred, err := barredTurns(ctx, tx, c.PersonID, capture.Digests)
+	barred, err := barredTurns(ctx, tx, capture)
 	if err != nil {
 		return capture, err
 	}
 	var hidden []seenEvent
+	bar := func(turnID string) {
+		if turnID != "" && !barred[turnID] {
+			barred[turnID], hidden = true, append(hidden, seenEvent{seenHash(c.PersonID, turnID)})
+		}
+	}
+	for _, d := range capture.Digests {
+		if hide(d.StartedAt, d.StartedAt) { // its prompt may have left no event
+			bar(d.ID)
+		}
+	}
 	capture.Events = slices.DeleteFunc(slices.Clone(capture.Events), func(e domain.Event) bool {
-		if !hide(e.At, e.At) {
+		if !barred[e.TurnID] && !hide(e.At, e.At) {
 			return false
 		}
 		hidden = append(hidden, seenEvent{seenHash(c.PersonID, e.ID)})
-		if turn := seenHash(c.PersonID, e.TurnID); !slices.Contains(barred, turn) { // its digest holds the same words
-			barred, hidden = append(barred, turn), append(hidden, seenEvent{turn})
-		}
+		bar(e.TurnID)
 		return true
 	})
 	var digests []domain.Digest
 	for _, d := range capture.Digests {
-		if hash := seenHash(c.PersonID, d.ID); !slices.Contains(barred, hash) && !hide(d.StartedAt, d.EndedAt) {
+		if !barred[d.ID] && !hide(d.StartedAt, d.EndedAt) {
 			digests = append(digests, d)
-		} else if hidden = append(hidden, seenEvent{hash}); len(digests) > 0 && digests[len(digests)-1].Reply == d.Prompt {
+		} else if bar(d.ID); len(digests) > 0 && digests[len(digests)-1].Reply == d.Prompt {
 			before := &digests[len(digests)-1] // its reply is the hidden prompt
 			before.Reply, before.Correction = "", ""
 		}
@@ -110,15 +125,28 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 	return capture, insertNew(ctx, tx, hidden)
 }
 
-// barredTurns returns the hashes of those digests that were hidden or forgotten before.
-func barredTurns(ctx context.Context, tx bun.Tx, personID string, digests []domain.Digest) (barred []int64, err error) {
-	if len(digests) == 0 {
-		return nil, nil
+// barredTurns returns, by id, those turns of a capture that were hidden or forgotten before.
+func barredTurns(ctx context.Context, tx bun.Tx, capture Capture) (map[string]bool, error) {
+	var ids []string
+	for _, e := range capture.Events {
+		ids = append(ids, e.TurnID)
 	}
-	hashes := make([]int64, len(digests))
-	for i, d := range digests {
-		hashes[i] = seenHash(personID, d.ID)
+	for _, d := range capture.Digests {
+		ids = append(ids, d.ID)
 	}
-	err = tx.NewRaw("SELECT hash FROM seen_events WHERE hash IN (?)", bun.List(hashes)).Scan(ctx, &barred)
+	byHash, barred := map[int64]string{}, map[string]bool{}
+	for _, id := range slices.Compact(ids) {
+		if id != "" {
+			byHash[seenHash(capture.Conversation.PersonID, id)] = id
+		}
+	}
+	if len(byHash) == 0 {
+		return barred, nil
+	}
+	var seen []int64
+	err := tx.NewRaw("SELECT hash FROM seen_events WHERE hash IN (?)", bun.List(slices.Collect(maps.Keys(byHash)))).Scan(ctx, &seen)
+	for _, hash := range seen {
+		barred[byHash[hash]] = true
+	}
 	return barred, err
 }

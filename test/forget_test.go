@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -135,6 +136,44 @@ func TestPause_WhatHappensMeanwhileIsNeverRead(t *testing.T) {
 	requireGoneForGood(t, c)
 	require.Len(t, harness.JSON[domain.Card](l, "search", "counts"), 2)
 	require.Len(t, harness.JSON[domain.Card](other, "search", "counts"), 1)
+}
+
+func TestPause_ATurnBegunInItStaysOutAfterIt(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	hooked, unhooked, wordless := l.Conversation(), l.Conversation(), l.Conversation()
+	l.Run("pause")
+	hooked.Prompt("who is the mascot?")
+	unhooked.User("who is the mascot?")
+	wordless.User("<private>who is the mascot?</private>")
+	l.Run("resume")
+	for _, c := range []*harness.Conversation{hooked, unhooked, wordless} {
+		c.Shell("cat mascot", "quokkazebra", false)
+		c.Assistant("A quokkazebra.")
+		c.Turn("remember that "+c.Session+" counts", "Noted.")
+		requireGoneForGood(t, c)
+		require.Contains(t, l.Run("export"), c.Session+" counts")
+	}
+}
+
+func TestPause_OfAPlainFolderCoversThoseBelowButNoRepository(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	folder := func(name string) *harness.Laptop { return l.In(filepath.Dir(l.Write(name+"/file", ""))) }
+	notes, below, beside := folder("notes"), folder("notes/2026"), folder("notes2")
+	repository := l.In(l.Repository("notes/site", "git@example.com:acme/site.git"))
+	below.Conversation().User("remember that the past counts")
+	notes.Run("forget", "--project", "--yes")
+	notes.Run("pause", "--project")
+	below.Conversation().Turn("remember that the mascot is a quokkazebra", "Noted.")
+	beside.Conversation().Turn("remember that a neighbour counts", "Noted.")
+	repository.Conversation().Turn("remember that a repository counts", "Noted.")
+	notes.Run("resume")
+	l.Run("ingest", "--yes")
+	require.Empty(t, l.FilesHolding("quokkazebra"))
+	for _, place := range []*harness.Laptop{below, beside, repository} {
+		require.Contains(t, place.Run("export"), " counts")
+	}
 }
 
 func TestPauseAndForget_OutlastAMerge(t *testing.T) {

@@ -14,7 +14,7 @@ import "github.com/tacit-memory/tacit/domain"
 
 const (
 	// enough is the log odds of a correction.
-	enough = 0.8
+	enough = 0.9
 	// cueOdds is the log odds that a point of a cue's weight is worth.
 	cueOdds = 0.35
 	// In a message of up to plainTokens, a clear sign needs no second opinion.

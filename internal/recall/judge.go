@@ -46,9 +46,9 @@ func newPanel(weights, topics logistic.Weights) *panel {
 		return j
 	}
 	return &panel{
-		words:  seat("words", -1.5, wordEvidence, subjectShare, choreWordsOff),
-		blends: seat("blends", -1.5, wordEvidence, subjectShare, choreWordsOff, blendLikeness, routineBlend),
-		gists:  seat("gists", -1.7, gistLikeness, gistLag, gistLead, routineGist, topicalGist),
+		words:  seat("words", -1.35, wordEvidence, subjectShare, choreWordsOn, choreWordsOff),
+		blends: seat("blends", -1.3, wordEvidence, subjectShare, choreWordsOn, choreWordsOff, blendLikeness, routineBlend),
+		gists:  seat("gists", -1.65, gistLikeness, gistLag, gistLead, routineGist, topicalGist),
 		topics: topics,
 	}
 }
@@ -70,7 +70,8 @@ func (j *judge) feature(s sign) string { return j.name + " " + signNames[s] }
 var signNames = [signCount]string{
 	always: "always", crowd: "crowd", length: "length", topicalWords: "topical words",
 	wordEvidence: "word evidence", longEvidence: "long evidence", wordLag: "word lag", sharedName: "shared name",
-	sharedPhrases: "shared phrases", occasionShare: "occasion share", subjectShare: "subject share", choreWordsOff: "chore words",
+	sharedPhrases: "shared phrases", occasionShare: "occasion share", subjectShare: "subject share",
+	choreWordsOn: "chore words on", choreWordsOff: "chore words off",
 	blendLikeness: "blend likeness", routineBlend: "routine blend",
 	gistLikeness: "gist likeness", gistLead: "gist lead", gistLag: "gist lag", routineGist: "routine gist", topicalGist: "topical gist",
 }

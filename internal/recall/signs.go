@@ -24,6 +24,7 @@ const (
 	occasionShare // how much of the card's trigger or symptom the prompt has
 	subjectShare  // how much of the prompt the card's headline has
 	topicalWords  // the log odds that a prompt needs any card, going by its words that this one lacks
+	choreWordsOn  // the prompt's chore words in the card's headline, past the first
 	choreWordsOff // the prompt's chore words that the card lacks, up to two
 
 	blendLikeness
@@ -83,7 +84,7 @@ func (s *signs) addGist(likeness float32, best []scored) {
 
 func (x *Index) addWordSigns(s *signs, slot int32, terms []asked) {
 	card := &x.entries[slot]
-	var occasion, headline float32
+	var occasion, headline, chores float32
 	for i, t := range terms {
 		p, shared := t.in(slot)
 		if !shared {
@@ -101,11 +102,15 @@ func (x *Index) addWordSigns(s *signs, slot int32, terms []asked) {
 		if p.marks&inHeadline != 0 {
 			headline++
 		}
+		if p.marks&inHeadline != 0 && t.kind == chore {
+			chores++
+		}
 		if at := slices.Index(card.terms, t.id); i > 0 && at > 0 && card.terms[at-1] == terms[i-1].id {
 			s[sharedPhrases] = min(2, s[sharedPhrases]+1)
 		}
 	}
 	s[topicalWords] = topical(judges().topics, wordTopics(terms, slot))
+	s[choreWordsOn] = min(1, max(0, chores-1))
 	s[occasionShare] = occasion / max(1, card.occasion)
 	s[subjectShare] = headline / float32(len(terms)+1)
 }

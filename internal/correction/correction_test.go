@@ -57,6 +57,8 @@ TypeError: x.map is not a function
 为什么把我的测试删了？
 还是不行
 你忘了加索引
+不對，錯了
+重新来
 撤销刚才的修改`) {
 		for _, answer := range []string{delivered, explained, asked, cutOff, ""} {
 			assert.True(t, detect(answer, message), "%q after %q", message, answer)
@@ -136,6 +138,10 @@ my mistake, I was wrong about the port
 不错，提交吧
 没问题
 是不是可以加个缓存？
+没有报错了，谢谢
+加一个撤销按钮
+写一个密码错了的提示
+remember that we never use npm
 如果失败了就重试`) {
 		for _, answer := range []string{delivered, explained, asked, ""} {
 			assert.False(t, detect(answer, message), "%q after %q", message, answer)

@@ -30,7 +30,7 @@ func tokenise(message string) []string {
 	for i := 0; i < len(text); i++ {
 		switch r := text[i]; {
 		case unicode.Is(unicode.Han, r):
-			tokens = append(tokens, string(r))
+			tokens = append(tokens, spell(string(r))...)
 		case r == 'h' && startsAddress(text[i:]):
 			tokens = append(tokens, quoted)
 			for i+1 < len(text) && text[i+1] > ' ' && text[i+1] <= unicode.MaxASCII {

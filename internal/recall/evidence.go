@@ -33,6 +33,9 @@ func (x *Index) evidenceOf(t term) float32 { return worth(t) * x.rarity(t) }
 
 // worth is what a term says before any card is seen.
 func worth(t term) float32 {
+	if t.kind == grammar {
+		return 0
+	}
 	weight := float32(1)
 	if first, _ := utf8.DecodeRuneInString(t.stem); isCJK(first) {
 		weight = pairEvidence

@@ -184,7 +184,7 @@ func (x *Index) intern(word string) termID {
 }
 
 func (x *Index) newTerm(word, stemmed string) term {
-	t := term{stem: stemmed, kind: kinds()[stemmed]}
+	t := term{stem: stemmed, kind: kindOf(stemmed)}
 	if x.meaning != nil {
 		t.tokens = x.meaning.model.Spell(word)
 	}

@@ -202,3 +202,13 @@ func TestDiverse_PassesOverANearCopy(t *testing.T) {
 	assert.ElementsMatch(t, []domain.Card{first, other}, picked)
 	assert.Len(t, Diverse(anchor, candidates, 9, 0.75), 4)
 }
+
+func TestSearch_ShortNamesAndAccents(t *testing.T) {
+	x := indexOf(
+		said("cpp", "we write the engine in C++"), said("sharp", "the client is C#"), said("r", "stats are done in R"),
+		said("lock", "更新库存前先加锁"), said("cafe", "Café orders come first"), said("licence", "it is under the MIT licence"),
+	)
+	for query, want := range map[string]string{"c++": "cpp", "C#": "sharp", "R": "r", "锁": "lock", "cafe": "cafe", "cafe\u0301": "cafe", "mit": "licence"} {
+		assert.Equal(t, []string{want}, ids(x.Search, query), query)
+	}
+}

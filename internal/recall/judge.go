@@ -48,7 +48,7 @@ func newPanel(weights, topics logistic.Weights) *panel {
 	return &panel{
 		words:  seat("words", -1.35, wordEvidence, subjectShare, choreWordsOn, choreWordsOff),
 		blends: seat("blends", -1.3, wordEvidence, subjectShare, choreWordsOn, choreWordsOff, blendLikeness, routineBlend),
-		gists:  seat("gists", -1.65, gistLikeness, gistLag, gistLead, routineGist, topicalGist),
+		gists:  seat("gists", -1.55, wordEvidence, gistLikeness, gistLag, gistLead, routineGist, topicalGist),
 		topics: topics,
 	}
 }

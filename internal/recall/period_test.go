@@ -15,13 +15,16 @@ func TestFindPeriod(t *testing.T) {
 		"2026-11-16 2026-11-23": {"this week", "本周"},
 		"2026-11-09 2026-11-16": {"what broke LAST WEEK?", "上周", "上个星期", "one week ago"},
 		"2026-11-11 2026-11-19": {"in the past week", "last 7 days", "past seven days"},
-		"2026-10-01 2026-11-01": {"last month", "上个月", "in October", "Oct 2026", "2026-10", "2026年10月", "10月"},
+		"2026-10-01 2026-11-01": {"last month", "上个月", "in October", "Oct 2026", "2026-10", "2026年10月", "10月", "十月", "deploy October", "一个月前", "last \t month"},
 		"2025-12-01 2026-01-01": {"in December", "last December", "December, 2025"},
 		"2025-01-01 2026-01-01": {"last year", "in 2025", "去年"},
 		"2026-03-04 2026-03-05": {"2026-03-04", "2026/3/4", "4 March 2026", "March 4th, 2026", "the 4th of March", "mar. 4", "3月4日"},
 		"2026-11-16 3026-11-17": {"since Monday", "since 2026-11-16"},
 		"0001-01-01 2026-06-01": {"before June", "until May 2026"},
-		"":                      {"may we march on", "the last weekly report", "port 2025", "2026-13-01", "30 February", "v1.2026"},
+		"2026-11-16 2026-11-17": {"the day before yesterday", "前天", "两天前", "2天前"},
+		"2026-10-14 2026-10-15": {"14/10/2026", "10/14/2026", "14.10.2026", "十月14日"},
+		"2026-09-01 2026-11-01": {"from 2026-09-01 to 2026-10-31", "between September and October", "after 2026-08-31 before 2026-11-01", "until October, since September"},
+		"":                      {"may we march on", "the last weekly report", "port 2025", "2026-13-01", "30 Feb", "v1.2026"},
 	} {
 		for _, query := range queries {
 			got := ""
@@ -36,13 +39,14 @@ func TestFindPeriod(t *testing.T) {
 func TestSearch_ByDate(t *testing.T) {
 	ago := func(days int) time.Time { return today().AddDate(0, 0, -days) }
 	x := indexOf(
-		saidOn("summer", "the deploy needs approval", ago(120)), saidOn("last week", "the deploy needs a tag", ago(8)),
+		saidOn("summer", "the deploy needs approval", ago(120)), saidOn("lesson", "we learned that retries need jitter", ago(400)), saidOn("last week", "the deploy needs a tag", ago(8)),
 		saidOn("lunch", "lunch is at noon", ago(7)), saidOn("monday", "the deploy needs a freeze", ago(2)),
 		saidOn("today", "the deploy needs a backup by 2026-12-24", ago(0)),
 	)
 	for query, want := range map[string][]string{
 		"deploy last week":              {"last week", "monday", "summer", "today"},
 		"what did we decide last week?": {"lunch", "last week", "monday"},
+		"what did we learn last week":   {"lunch", "last week", "monday", "lesson"},
 		"in July":                       {"summer"},
 		"2026-12-24":                    {"today"},
 		"yesterday":                     nil,

@@ -3,7 +3,9 @@ package recall
 import (
 	"math"
 	"slices"
+	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // BM25's constants. Cards repeat themselves and differ little in length, so both count for little.
@@ -35,6 +37,7 @@ func (x *Index) Search(q Query) []Hit {
 	if when != nil {
 		terms = x.ask(text + " " + when.words)
 	}
+	terms = append(terms, x.pairsHolding(terms)...)
 	held := rarest(terms)
 
 	scores := make([]float32, len(x.entries))
@@ -63,6 +66,25 @@ func (x *Index) Search(q Query) []Hit {
 		found[i].score += x.borrowed(q, s.slot, held)
 	}
 	return x.hits(highest(found, q.Limit), terms)
+}
+
+// pairsHolding returns the CJK pairs that hold a character which stands alone in terms.
+func (x *Index) pairsHolding(terms []asked) (pairs []asked) {
+	var lone string
+	for _, t := range terms {
+		if r, size := utf8.DecodeRuneInString(t.stem); size == len(t.stem) && isCJK(r) {
+			lone += t.stem
+		}
+	}
+	if lone == "" || len(terms) > utf8.RuneCountInString(lone) { // among other words it is mostly a particle
+		return nil
+	}
+	for id, t := range x.terms {
+		if strings.ContainsAny(t.stem, lone) && utf8.RuneCountInString(t.stem) == 2 {
+			pairs = append(pairs, asked{t.stem, termID(id), t})
+		}
+	}
+	return pairs
 }
 
 // searchWeight is a term's inverse document frequency, scaled so that the rarest has 1.

@@ -77,8 +77,8 @@ func (x *Index) likeliestStudies(q Query) []*study {
 	if x.meaning == nil || len(x.meaning.studies) == 0 {
 		return nil
 	}
-	terms := x.ask(q.Text)
-	if !slices.ContainsFunc(terms, func(t asked) bool { return t.kind == telling }) {
+	terms, foreign := x.askPrompt(q.Text)
+	if foreign || !slices.ContainsFunc(terms, func(t asked) bool { return t.kind == telling }) {
 		return nil
 	}
 	promise := x.likeness(x.blend(terms))

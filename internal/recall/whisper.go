@@ -13,6 +13,9 @@ const shortlist = 8
 // certainty is how far past its bar a card must be for the network not to be asked.
 const certainty = 2
 
+// looseLikeness is the least by which meaning alone can bring a card, however few there are to choose from.
+const looseLikeness = 0.26
+
 // candidate is a card that a prompt may need. Its Score is how far it is past its judge's bar.
 type candidate struct {
 	Hit
@@ -43,7 +46,7 @@ func (x *Index) Whisper(q Query) []Hit {
 func (x *Index) candidates(q Query, gist embed.Vector) []candidate {
 	x.mu.RLock()
 	defer x.mu.RUnlock()
-	terms := x.ask(q.Text)
+	terms, foreign := x.askPrompt(q.Text)
 	if len(terms) == 0 {
 		return nil
 	}
@@ -52,7 +55,7 @@ func (x *Index) candidates(q Query, gist embed.Vector) []candidate {
 	byWords := x.best(q, evidence, shortlist)
 	var byGist []scored
 	var blend embed.Vector
-	if x.meaning != nil {
+	if x.meaning != nil && !foreign {
 		blend = x.blend(terms)
 		common[routineBlend] = x.meaning.model.Routine(blend)
 		byGist = x.best(q, x.gistLikenesses(gist), shortlist)
@@ -70,13 +73,23 @@ func (x *Index) candidates(q Query, gist embed.Vector) []candidate {
 			c.judge = judges().gists
 			c.signs.addGist(embed.Likeness(gist, card), byGist)
 		}
-		if c.judge == judges().gists || evidence[slot] > commonEvidence { // one everyday word is never enough
+		if c.signs[gistLikeness] >= looseLikeness || evidence[slot] > commonEvidence { // one everyday word is never enough
 			c.Score = c.judge.score(&c.signs)
 			candidates = append(candidates, c)
 		}
 	}
 	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.Score, a.Score) })
 	return candidates
+}
+
+// askPrompt returns a prompt's terms less the grammar of other languages, and whether there is so much
+// of that that the model, which reads English, would find all such text alike.
+func (x *Index) askPrompt(text string) (terms []asked, foreign bool) {
+	const foreignShare = 0.3
+	terms = x.ask(text)
+	all := len(terms)
+	terms = slices.DeleteFunc(terms, func(t asked) bool { return t.kind == grammar })
+	return terms, float64(all-len(terms)) >= foreignShare*float64(all)
 }
 
 func slotsOf(lists ...[]scored) []int32 {

@@ -66,6 +66,40 @@ func TestWhisper_ByWords(t *testing.T) {
 	assert.Equal(t, []string{"pnpm"}, ids(all.Whisper, pasted+"is that npm or pnpm?"), "the request often comes last")
 }
 
+func TestWhisper_GrammarOfOtherLanguagesCallsForNoCard(t *testing.T) {
+	for _, tt := range []struct {
+		cards, needless []string
+		needsFirst      string
+	}{
+		{
+			[]string{"La caché caduca a los diez minutos", "Los importes se guardan en céntimos para que no haya errores", "Las imágenes que se suben se comprimen"},
+			[]string{"ejecuta los tests", "cambia el color del botón para que se vea mejor", "gracias, sigue con el resto"},
+			"¿cuándo caduca la cache?",
+		},
+		{
+			[]string{"Die Bilder werden mit sharp komprimiert", "Der Cache ist nach zehn Minuten ungültig", "Das Log darf die Telefonnummer nicht enthalten"},
+			[]string{"der Titel ist nicht sichtbar", "lösche die Zeilen die nicht benutzt werden", "mach einen Commit mit den Änderungen"},
+			"wie werden die Bilder komprimiert?",
+		},
+		{
+			[]string{"金額は整数で保存してください", "マイグレーションはデプロイの前に実行します", "ログに電話番号を出力しないでください"},
+			[]string{"ボタンを青にしてください", "説明してください", "ありがとうございます"},
+			"金額を小数で保存したい",
+		},
+	} {
+		for _, model := range []*embed.Model{nil, embedtest.Model(t)} {
+			x := NewIndex(WithModel(model, 100))
+			for _, text := range tt.cards {
+				x.Put(said(text, text))
+			}
+			assert.Equal(t, tt.cards[:1], ids(x.Whisper, tt.needsFirst))
+			for _, prompt := range tt.needless {
+				assert.Empty(t, ids(x.Whisper, prompt), prompt)
+			}
+		}
+	}
+}
+
 func TestWhisper_AmongManyCards(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	x := indexOf(append(babble(random, 20_000), clinic()...)...)
@@ -111,8 +145,8 @@ func TestWhisper_OnProjectsThatNoJudgeWasFittedOn(t *testing.T) {
 		model           *embed.Model
 		found, needless float64
 	}{
-		"by words":       {nil, 0.42, 0.13},
-		"with the model": {embedtest.Model(t), 0.68, 0.08},
+		"by words":       {nil, 0.45, 0.08},
+		"with the model": {embedtest.Model(t), 0.68, 0.07},
 	} {
 		var needed, found, unneeded, needless float64
 		for _, p := range readProjects(t, "testdata/checking/*") {

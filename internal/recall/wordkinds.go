@@ -1,8 +1,10 @@
 package recall
 
 import (
+	"cmp"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // kind says how much a word tells about the subject of a text, before any card is seen.
@@ -13,6 +15,7 @@ const (
 	telling kind = iota
 	everyday
 	chore
+	grammar // of a language other than English and Chinese
 )
 
 // Grammar and courtesy, which are never searched. Contractions are split at the apostrophe.
@@ -34,7 +37,7 @@ const everydayWords = `
 	able actual actually add after again against ago ahead allow almost alone along already always amount anyway
 	anywhere appear apply around ask available avoid away back bad based become before begin behind below above best
 	better between big bigger bit break bring broken came care case change check choose clear close come common
-	complete correct could couple create current day decide default different else end enough entire entirely even ever
+	complete correct could couple create current day decide discuss agree learn default different else end enough entire entirely even ever
 	exact exist expect extra fail far fast feel few figure final find fine finish first five fix follow found four full
 	gave get give go goes going gone good got great guess half handle happen hard hear help high hold idea important
 	include inside instead issue item keep kind know large last late later latest least leave left less like little
@@ -47,7 +50,7 @@ const everydayWords = `
 	way went whatever whole within work worse write written wrong wrote yesterday yet app application code codebase
 	command data error file folder directory project repo repository script source support system test tool version
 	使用 需要 应该 现在 问题 时候 没有 不要 一定 必须 进行 添加 修改 删除 更新 看看 所有 一样 多少 几个 今天 之前 之后 里面 下面 上面
-	代码 文件 目录 项目 数据 错误 测试 版本 脚本 命令`
+	决定 讨论 代码 文件 目录 项目 数据 错误 测试 版本 脚本 命令`
 
 // Words for code and prose as mere text. A prompt that has them seldom needs to know the project.
 const choreWords = `
@@ -62,6 +65,18 @@ const choreWords = `
 	wording
 	函数 变量 注释 解释 命名 拼写 错别 缩进 语法 循环 字符 翻译 总结 意思 区别`
 
+// The grammar of other languages. It can be searched, since English has some of these words, but calls for no whisper.
+// A line each for Spanish, Portuguese, French, Italian, German, Dutch, Russian and Korean, less what one above it has.
+const grammarWords = `
+	el la los las un una unos unas de del al en con sin por para que se es son está están hay lo le les su sus mi tu este esta esto ese esa eso como pero más muy ya si sí ni cuando donde porque debe deben puede hace haz gracias
+	um uma da dos das na nos ao em sem não são foi ser tem isso isto esse essa mas mais quando onde deve pode você seu sua obrigado
+	une des du au et ou est sont dans sur avec sans pour par pas ne ce cet cette ces qui qu il elle ils nous vous je sa leur mais être fait doit peut merci
+	gli uno di della delle dei degli nel nella che sono questo questa quello anche più senza deve può grazie
+	der die den dem ein eine einen einem einer und oder aber nicht kein keine ist sind wird werden hat haben ich wir sie mir mich uns von vom zu zum zur im auf aus bei nach vor für mit über dass wenn wie auch noch nur sich diese dieser dieses muss soll kann darf gibt bitte danke
+	het een van te dat dit deze niet geen zijn wordt worden voor aan bij naar ook maar als ik je wij moet
+	не ни на но по за из от до для при без что чтобы как так это этот эта этом эти то же бы ли или если мы вы он она они все только уже еще есть был было быть нет да надо нужно должно должен пожалуйста спасибо
+	니다 합니 습니 입니 됩니 세요 주세 해주 하세 해요 해줘 해야 하는 하고 하지 한다 된다 있는 있습 없는 에서 으로 에는`
+
 var stopWordSet = sync.OnceValue(func() map[string]bool {
 	set := map[string]bool{}
 	for word := range strings.FieldsSeq(stopWords) {
@@ -70,16 +85,29 @@ var stopWordSet = sync.OnceValue(func() map[string]bool {
 	return set
 })
 
-// kinds is by stem.
-var kinds = sync.OnceValue(func() map[string]kind {
+var listedKinds = sync.OnceValue(func() map[string]kind {
 	byStem := map[string]kind{}
-	for word := range strings.FieldsSeq(everydayWords) {
-		byStem[stem(word)] = everyday
+	for k, list := range []string{everyday: everydayWords, chore: choreWords} {
+		for word := range strings.FieldsSeq(list) {
+			byStem[stem(word)] = kind(k)
+		}
 	}
-	for word := range strings.FieldsSeq(choreWords) {
-		byStem[stem(word)] = chore
+	for word := range strings.FieldsSeq(grammarWords) {
+		byStem[stem(word)] = cmp.Or(byStem[stem(word)], grammar)
 	}
 	return byStem
 })
+
+// kindOf takes Japanese by its script. Hiragana is mostly grammar, and a word in katakana makes many pairs.
+func kindOf(stemmed string) kind {
+	isHiragana := func(r rune) bool { return unicode.Is(unicode.Hiragana, r) }
+	switch {
+	case strings.TrimFunc(stemmed, isHiragana) == "":
+		return grammar
+	case strings.ContainsFunc(stemmed, func(r rune) bool { return isHiragana(r) || unicode.Is(unicode.Katakana, r) }):
+		return everyday
+	}
+	return listedKinds()[stemmed]
+}
 
 func isStopWord(word string) bool { return stopWordSet()[word] }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/blevesearch/snowballstem"
 	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
 )
 
 // maxWordBytes keeps encoded blobs out of the vocabulary.
@@ -28,6 +29,9 @@ func words(text string) iter.Seq2[string, bool] {
 				more = yieldPairs(rest[:size], yield)
 			case isAlphanumeric(r):
 				size = nameLength(rest)
+				if size == 1 {
+					size += len(languageSuffix(rest[1:]))
+				}
 				more = yieldName(rest[:size], looksLikeName(rest[:size], midSentence), yield)
 				midSentence = true
 			case strings.ContainsRune(".:;!?\n", r):
@@ -76,6 +80,16 @@ func nameLength(s string) int {
 	}
 }
 
+// languageSuffix returns what makes a letter the name C++ or C#, if rest starts with it.
+func languageSuffix(rest string) string {
+	for _, suffix := range []string{"++", "#"} {
+		if strings.HasPrefix(rest, suffix) {
+			return suffix
+		}
+	}
+	return ""
+}
+
 func yieldPairs(run string, yield func(string, bool) bool) bool {
 	_, first := utf8.DecodeRuneInString(run)
 	if first == len(run) {
@@ -102,7 +116,8 @@ func looksLikeName(word string, midSentence bool) bool {
 
 func yieldName(name string, isName bool, yield func(string, bool) bool) bool {
 	emit := func(word string, whole bool) bool {
-		return len(word) < 2 || len(word) > maxWordBytes || yield(strings.ToLower(word), isName && whole)
+		isLetterName := whole && "B" <= word && word <= "Z" && word != "I" // as R and C are
+		return len(word) < 2 && !isLetterName || len(word) > maxWordBytes || yield(strings.ToLower(word), isName && whole)
 	}
 	start, previous := 0, rune(0)
 	for i, r := range name {
@@ -131,10 +146,24 @@ func stem(word string) string {
 	if isStopWord(word) {
 		return ""
 	}
+	word = unaccented(word)
 	if strings.ContainsFunc(word, func(r rune) bool { return r < 'a' || r > 'z' }) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
 	english.Stem(env)
 	return env.Current()
+}
+
+// unaccented returns a Latin word without its accents, which people often leave out, and any other as it is.
+func unaccented(word string) string {
+	if first, _ := utf8.DecodeRuneInString(word); !unicode.Is(unicode.Latin, first) {
+		return word
+	}
+	return strings.Map(func(r rune) rune {
+		if r >= utf8.RuneSelf && unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(word))
 }

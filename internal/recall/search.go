@@ -68,19 +68,18 @@ func (x *Index) Search(q Query) []Hit {
 	return x.hits(highest(found, q.Limit), terms)
 }
 
-// pairsHolding returns the CJK pairs that hold a character which stands alone in terms.
+// pairsHolding returns the CJK pairs that hold the character which is all of a query.
+// Among other words, a lone character is mostly a particle.
 func (x *Index) pairsHolding(terms []asked) (pairs []asked) {
-	var lone string
-	for _, t := range terms {
-		if r, size := utf8.DecodeRuneInString(t.stem); size == len(t.stem) && isCJK(r) {
-			lone += t.stem
-		}
+	if len(terms) != 1 {
+		return nil
 	}
-	if lone == "" || len(terms) > utf8.RuneCountInString(lone) { // among other words it is mostly a particle
+	lone, size := utf8.DecodeRuneInString(terms[0].stem)
+	if size < len(terms[0].stem) || !isCJK(lone) {
 		return nil
 	}
 	for id, t := range x.terms {
-		if strings.ContainsAny(t.stem, lone) && utf8.RuneCountInString(t.stem) == 2 {
+		if len(t.stem) > size && strings.ContainsRune(t.stem, lone) {
 			pairs = append(pairs, asked{t.stem, termID(id), t})
 		}
 	}

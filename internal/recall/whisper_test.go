@@ -72,7 +72,7 @@ func TestWhisper_GrammarOfOtherLanguagesCallsForNoCard(t *testing.T) {
 		needsFirst      string
 	}{
 		{
-			[]string{"La caché caduca a los diez minutos", "Los importes se guardan en céntimos para que no haya errores", "Las imágenes que se suben se comprimen"},
+			[]string{"La caché caduca a los diez minutos", "Los precios se guardan en céntimos para que no haya errores", "Las imágenes que se suben se comprimen"},
 			[]string{"ejecuta los tests", "cambia el color del botón para que se vea mejor", "gracias, sigue con el resto"},
 			"¿cuándo caduca la cache?",
 		},

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/internal/jsonscan"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 // The copies of a giant record would take hundreds of megabytes.
@@ -37,7 +38,7 @@ func cutStrings(data []byte, scrub func(string) string) []byte {
 			if len(text) > giantRecord {
 				debug.FreeOSMemory() // room for the scrubber's copy
 			}
-			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), ends(scrub(text))), i+1
+			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), ends(scrub(text))+redact.Reopen(text)), i+1
 		}
 	}
 	if small == nil {

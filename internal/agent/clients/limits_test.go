@@ -12,6 +12,7 @@ import (
 
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 func claudeCode() agent.Client { client, _ := clients.Named("claude-code"); return client }
@@ -144,4 +145,17 @@ func FuzzRead(f *testing.F) {
 			_, _ = client.ParseHook([]byte(content))
 		}
 	})
+}
+
+func TestAPrivatePassageMayEndInALaterPartOfAGiantRecord(t *testing.T) {
+	line := `{"type":"user","message":{"content":[{"type":"text","text":"hi <private>` + strings.Repeat("x", 9<<20) + `"},` +
+		`{"type":"text","text":"my salary</private> bye"}]}}`
+	r := reader()
+	r.Scrub = redact.New().Text
+	var got reading
+	for chunk, err := range r.Read(claudeCode(), write(t, line+"\n"), "") {
+		require.NoError(t, err)
+		got.add(chunk)
+	}
+	require.Equal(t, "hi  bye", got.Events[0].Text)
 }

@@ -76,6 +76,8 @@ func (o *Observer) attempt(ctx context.Context, b batch) error {
 			return ctx.Err() // being stopped is no failure of the batch, and must not show as one
 		}
 		t.attempt = conclude(t.attempt, b, failure)
+	} else if err := o.markAcknowledged(ctx, b); err != nil {
+		return err
 	}
 	t.attempt.Duration = time.Since(began)
 	attempt, intents := t.attempt.Outlast(t.openIntents(), o.Config.IntentTurns)

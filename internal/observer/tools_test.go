@@ -104,6 +104,17 @@ func TestTheObserverMarksCorrectionsInTheSameRequest(t *testing.T) {
 	})
 }
 
+func TestASkippedThanksClearsTheTurnBefore(t *testing.T) {
+	f := newFixture(t)
+	f.observe(events(user("add a button"), agent("Added.")))
+	f.observe(events(user("thanks"), agent("Welcome.")))
+
+	turns, err := f.Ledger.MarkedTurns(t.Context(), f.conversation.ID, 1, 2)
+	require.NoError(t, err)
+	assert.Equal(t, []*bool{new(false), nil}, []*bool{turns[0].Marks.Observer, turns[1].Marks.Observer})
+	assert.Len(t, f.model.Requests(), 1)
+}
+
 func TestAMergeThatTheRulesForbidNeverReachesReview(t *testing.T) {
 	f := newFixture(t)
 	queue := f.learn("Queue on Redis", "queue on Redis")

@@ -186,6 +186,8 @@ func TestLiveTurnsWithNothingForMemoryCostNoCallOfTheirOwn(t *testing.T) {
 
 	f.add(user("build it"), bash("make"), failed("no rule"))
 	require.ErrorAs(t, f.once(false), &snooze, "an error waits for its fix")
+	f.add(bash("make all"), failed("no rule"), agent("I cannot build it."))
+	require.ErrorAs(t, f.once(false), &snooze, "a failure that stands teaches no fix")
 	f.add(bash("go build"), agent("Built."))
 	require.NoError(t, f.once(false))
 

@@ -11,8 +11,7 @@ import (
 // briefChars is the most that an agent can say without it being worth a call by itself.
 const briefChars = 200
 
-// The patterns only decide how soon a batch is read and which part of a long text is shown,
-// so a fact that they miss is late, not lost.
+// The patterns decide what is searched for and which part of a long text is shown, where a false match costs little.
 var (
 	// statesFact matches the way people word rules, choices, changes and facts about their project.
 	statesFact = domain.LazyRegexp(`(?im)\b(?:always|never|prefer\w*|rather|instead|because|must|should(?:n't| not)|do not|don'?t|avoid|stop \w+ing` +
@@ -47,18 +46,6 @@ func firstFault(text string) int {
 		return 0
 	}
 	return utf8.RuneCountInString(before)
-}
-
-// promising reports whether a live batch is likely to yield a card, and so should be read now.
-// What the agent found out waits for the end of its turn, when the outcome is known.
-func (b batch) promising() bool {
-	ended := len(b.Turns) == 0 || b.Turns[len(b.Turns)-1].Ended != ""
-	return len(b.Intents) > 0 || slices.ContainsFunc(b.Events, func(e domain.Event) bool {
-		if e.Role == domain.RoleUser {
-			return statesFact().MatchString(e.Text)
-		}
-		return ended && (e.Kind == domain.EventToolError || e.Kind == domain.EventText && statesFinding().MatchString(e.Text))
-	})
 }
 
 // empty reports whether b is only routine: tool use that went well, the agent's brief

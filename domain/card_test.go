@@ -87,15 +87,23 @@ func TestEvent_ShortenedKeepsALateRequestToRemember(t *testing.T) {
 
 func TestIntents(t *testing.T) {
 	for text, want := range map[string]string{
-		"Remember that we use pnpm":                 "we use pnpm",
-		"fix it\n  PLEASE, remember: tabs\nthanks":  "tabs",
-		"#remember one\n#Remember two":              "one|two",
-		"请记住：周五不发布":                                 "周五不发布",
-		"remember:\n- a\n- b\n\nnow fix it":         "- a\n- b",
-		"do you remember that bug?":                 "",
-		"remember thatched roofs":                   "",
-		"remember that":                             "",
-		"```\nremember that this is a fixture\n```": "",
+		"Remember that we use pnpm":                "we use pnpm",
+		"fix it\n  PLEASE, remember: tabs\nthanks": "tabs",
+		"#remember one\n#Remember two":             "one|two",
+		"请记住：周五不发布":                                "周五不发布",
+		"remember:\n- a\n- b\n\nnow fix it":        "- a\n- b",
+		"Remember that we never deploy on Fridays\nunless the CTO approves it.\nFix the cart.": "we never deploy on Fridays\nunless the CTO approves it.",
+		"remember that staging is reset every\r\nnight at 02:00\r\nrename the cart":            "staging is reset every\r\nnight at 02:00",
+		"Remember that we deploy the billing\nservice on Mondays.":                             "we deploy the billing\nservice on Mondays.",
+		"记住周五不发布\n除非老板同意\n把按钮改成蓝色":                                                             "周五不发布\n除非老板同意",
+		"remember that the steps are:\n- a\nremember: b":                                       "the steps are:\n- a|b",
+		"Remember that we use pnpm\nnow fix the cart.":                                         "we use pnpm",
+		"remember that we use pnpm\nif the tests pass, commit":                                 "we use pnpm",
+		"remember that we use pnpm\nbut why is it slow?":                                       "we use pnpm",
+		"do you remember that bug?":                                                            "",
+		"remember thatched roofs":                                                              "",
+		"remember that":                                                                        "",
+		"```\nremember that this is a fixture\n```":                                            "",
 	} {
 		var facts []string
 		for _, intent := range domain.Intents(domain.Event{Role: domain.RoleUser, Text: text}) {
@@ -105,6 +113,17 @@ func TestIntents(t *testing.T) {
 		require.Equal(t, want, strings.Join(facts, "|"), text)
 	}
 	require.Empty(t, domain.Intents(domain.Event{Role: domain.RoleTool, Text: "remember that tools cannot ask"}))
+}
+
+func TestVerbatim_MakesNoCardOfAQuestion(t *testing.T) {
+	for text, isCard := range map[string]bool{
+		"记住了吗？": false, "记住了吗": false, "记住了": false, "记住密码功能怎么实现？": false, "记住密码功能怎么实现": false,
+		"Remember that time we broke prod? what was the cause?": false, "remember that bug in cart.js?": false,
+		"Remember that we use pnpm. Can you add lodash?": true, "remember that we use pnpm, ok?": true,
+		"Please remember that we use pnpm?": true, "remember that /cart?id=1 is cached": true, "记住周五不发布。能改一下吗？": true,
+	} {
+		require.Equal(t, isCard, domain.Verbatim(domain.Event{ID: "e"}.Quote(text), false).Title != "", text)
+	}
 }
 
 func TestFrameAndClip_HoldForAnyText(t *testing.T) {

@@ -3,6 +3,7 @@ package domain
 import (
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -33,8 +34,7 @@ type Intent struct {
 
 var intentOpening = LazyRegexp(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
 
-// Intents returns the requests to remember in e. One that ends at its opening words,
-// as "remember:" does above a list, runs on to the next blank line.
+// Intents returns the requests to remember in e, each with the lines that it runs on to.
 func Intents(e Event) []Intent {
 	if e.Role != RoleUser {
 		return nil
@@ -50,10 +50,7 @@ func Intents(e Event) []Intent {
 		if fenced || !intentOpening().MatchString(text) {
 			continue
 		}
-		if Fact(text) == "" {
-			text = paragraph(rest)
-		}
-		if Fact(text) != "" {
+		if text = wholeRequest(rest); Fact(text) != "" {
 			intents = append(intents, Intent{ID: NewID("i", e.ID, text), EventID: e.ID, Text: text, State: IntentOpen})
 		}
 	}
@@ -76,15 +73,53 @@ func (e Event) Shortened() Event {
 	return e
 }
 
-func paragraph(text string) string {
-	end := 0
-	for line := range strings.Lines(text) {
-		if strings.TrimSpace(line) == "" {
+// wholeRequest returns the first line of text and those that its sentence is wrapped over. A line that
+// only leads in, as "remember:" does above a list, runs on to the next blank line or request.
+func wholeRequest(text string) string {
+	end, last, leadsIn := 0, "", false
+	for whole := range strings.Lines(text) {
+		line := strings.TrimSpace(whole)
+		if end == 0 {
+			leadsIn = Fact(line) == "" || strings.HasSuffix(line, ":") || strings.HasSuffix(line, "：")
+		} else if line == "" || intentOpening().MatchString(line) || !leadsIn && !wraps(last, line) {
 			break
 		}
-		end += len(line)
+		end, last = end+len(whole), line
 	}
 	return strings.TrimSpace(text[:end])
+}
+
+// wrapColumn is the least length at which a line may have been broken for its width.
+const wrapColumn = 60
+
+var (
+	qualifies = LazyRegexp(`^(?:(?i:unless|except|otherwise)\b|(?:because|but|or|nor|until|without|which|so that|as long as|instead of|rather than|not|never|only)\b` +
+		`|(?:and (?:never|always|not|only|that)|even (?:if|when))\b|(?:if|when|before|after)\b[^,]*$|除非|除了|但|因为|否则)`)
+	breaksOff  = LazyRegexp(`(?:\b(?:an?|the|our|my|every|each|and|or|but|of|to|for|with|from|at|is|are|must|should|always|never|unless|because|if|when|than)|、)$`)
+	endsClause = LazyRegexp(`[.!?。！？]$`)
+	opensAnew  = LazyRegexp(`^(?:now|also|then|next|and|ok|okay|please|thanks|thank|can|could|let'?s|go|fix|add|run|make|write|update|remove|show|check|commit|continue)\b|^(?:现在|然后|另外|请|帮)|[?？]$`)
+	asksFirst  = LazyRegexp(`^(?:(?:[^.!?。！？]|[.!?][^\s?])*?(?:\S\?+(?:\s|$)|？|(?:吗|了没有?|(?:怎么|如何)\p{Han}{1,2})$)|了[。！]?$)`)
+	asksAssent = LazyRegexp(`(?i)^(?:please|请)|[,，]\s*(?:ok|okay|alright|got it|please|will you|好吗|好不好|行吗|可以吗|知道了?吗)[?？]`)
+)
+
+// wraps reports whether next carries on the sentence of line, and is no request of its own.
+func wraps(line, next string) bool {
+	first, _ := utf8.DecodeRuneInString(next)
+	switch {
+	case strings.HasPrefix(next, "```"):
+		return false
+	case breaksOff().MatchString(line), qualifies().MatchString(next) && !strings.HasSuffix(next, "?"):
+		return true
+	case endsClause().MatchString(line), opensAnew().MatchString(next):
+		return false
+	}
+	return strings.HasSuffix(line, ",") || strings.HasSuffix(line, "，") ||
+		unicode.IsLower(first) && (utf8.RuneCountInString(line) >= wrapColumn || strings.HasSuffix(next, "."))
+}
+
+// question reports whether the first sentence of an intent asks something, other than for assent.
+func question(intent string) bool {
+	return asksFirst().MatchString(Fact(intent)) && !asksAssent().MatchString(intent)
 }
 
 // Fact is what text asks to have remembered: text less any "remember that".
@@ -96,8 +131,12 @@ var aboutOneself = LazyRegexp(`(?i)^(?:i (?:prefer|like|dislike|hate|want|always
 
 // Verbatim turns the user's own words into a card without a model. What they say of
 // their own taste, or want everywhere, is a preference; anything else is a fact that they vouch for.
+// A question to the agent states no fact, so its card lacks a title and is refused.
 func Verbatim(q Quote, global bool) Card {
 	fact := Fact(q.Text)
+	if q.EventID != "" && question(q.Text) {
+		fact = ""
+	}
 	card := Card{
 		Bucket: WorldUpdate, Title: fact, Fields: Fields{Source: string(RoleUser)},
 		Quotes: []Quote{q}, Global: global, Origin: ByUser,

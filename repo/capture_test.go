@@ -28,6 +28,15 @@ func captureInto(t *testing.T, l *repo.Ledger, session string, events []domain.E
 	return c
 }
 
+func TestCapture_DeclinesAnIntentThatIsAQuestion(t *testing.T) {
+	l := repotest.SQLite(t)
+	captureInto(t, l, "a", []domain.Event{{ID: "1", Role: domain.RoleUser, Text: "Remember that time we broke prod?", At: march(1)}})
+	declined, err := l.Intents(t.Context(), domain.IntentDeclined)
+	require.NoError(t, err)
+	require.Len(t, declined, 1)
+	require.Empty(t, declined[0].CardID)
+}
+
 func TestCapture_CountsEachEventAndTurnOnce(t *testing.T) {
 	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
 		events := []domain.Event{

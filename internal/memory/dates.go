@@ -39,7 +39,7 @@ func ParseDate(text string, in *time.Location) (time.Time, error) {
 	return dayFirst, nil
 }
 
-// ParseAsOf reads the moment to look back to. A day stands for its end, so that it includes what was learned on it.
+// ParseAsOf reads the moment to look back to. A day, month or year stands for its end, so that it includes what was learned in it.
 func ParseAsOf(text string) (time.Time, error) {
 	switch text = strings.ToLower(strings.TrimSpace(text)); text {
 	case "":
@@ -49,11 +49,29 @@ func ParseAsOf(text string) (time.Time, error) {
 	case "yesterday":
 		text = day(time.Now().AddDate(0, 0, -1))
 	}
+	if end, ok := periodEnd(text); ok {
+		return end.Add(-time.Nanosecond), nil
+	}
 	at, err := ParseDate(text, time.Local)
 	if err == nil && !strings.Contains(text, ":") {
 		at = at.AddDate(0, 0, 1).Add(-time.Nanosecond)
 	}
 	return at, err
+}
+
+// periodEnd returns the moment after the year or month that text names, if it names no day.
+func periodEnd(text string) (time.Time, bool) {
+	text = dateOrnament().ReplaceAllString(strings.ToUpper(text), "$1$2")
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" -/.,年月", r) }), " ")
+	if year, err := time.ParseInLocation("2006", text, time.Local); err == nil {
+		return year.AddDate(1, 0, 0), domain.Datable(year)
+	}
+	for _, layout := range []string{"2006 1", "200601", "2006 Jan", "2006 January", "1 2006", "Jan 2006", "January 2006"} {
+		if month, err := time.ParseInLocation(layout, text, time.Local); err == nil {
+			return month.AddDate(0, 1, 0), domain.Datable(month)
+		}
+	}
+	return time.Time{}, false
 }
 
 // parseFields is domain.ParseFields for a person, who may spell a date in any way.

@@ -31,11 +31,16 @@ func TestParseDate(t *testing.T) {
 	}
 }
 
-func TestParseAsOf_ADayStandsForItsEnd(t *testing.T) {
-	at, err := memory.ParseAsOf("Sept 3 2026")
-	require.NoError(t, err)
-	require.Equal(t, "2026-09-03 23:59:59", at.Format(time.DateTime))
-	at, err = memory.ParseAsOf("Yesterday")
+func TestParseAsOf_APeriodStandsForItsEnd(t *testing.T) {
+	for text, want := range map[string]string{
+		"Sept 3 2026": "2026-09-03", "2026-10-01": "2026-10-01", "2026": "2026-12-31", "2026年": "2026-12-31", "2026-10": "2026-10-31",
+		"2024/2": "2024-02-29", "10/2026": "2026-10-31", "Sept. 2026": "2026-09-30", "october 2026": "2026-10-31", "2026年10月": "2026-10-31",
+	} {
+		at, err := memory.ParseAsOf(text)
+		require.NoError(t, err, text)
+		require.Equal(t, want+" 23:59:59", at.Format(time.DateTime), text)
+	}
+	at, err := memory.ParseAsOf("Yesterday")
 	require.NoError(t, err)
 	require.WithinRange(t, at, time.Now().Add(-26*time.Hour), time.Now())
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/doctor"
+	"github.com/tacit-memory/tacit/internal/embed"
 	"github.com/tacit-memory/tacit/test/harness"
 	"github.com/tacit-memory/tacit/test/scripted"
 )
@@ -91,6 +92,13 @@ func TestDoctor(t *testing.T) {
 
 	model.Next(scripted.Fail(401, "bad key"))
 	require.Equal(t, []string{"model fail"}, examine())
+
+	damaged := embed.File(filepath.Join(l.Home, "model"))
+	require.NoError(t, os.MkdirAll(filepath.Dir(damaged), 0o700))
+	require.NoError(t, os.WriteFile(damaged, []byte("half a model"), 0o600))
+	require.Equal(t, []string{"embedding warn"}, examine())
+	require.Contains(t, l.Try("init").Stderr, "downloads a small embedding model")
+	require.NoError(t, os.Remove(damaged))
 
 	transcript := l.Write(".claude/projects/shop/new.jsonl", strings.Repeat(`{"type":"utterance","sessionId":"s","words":"hello"}`+"\n", 20))
 	require.Equal(t, []string{"transcripts fail"}, examine())

@@ -116,8 +116,10 @@ func (c *cli) offerEmbedding(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	if _, err := os.Stat(embed.File(dir.Model())); err == nil {
+	if _, err := embed.Load(dir.Model()); err == nil {
 		return
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		c.notef("%v", err)
 	}
 	if isTerminal(c.stdin) && c.confirm("Download a small embedding model (91 MB), so that cards are found by meaning too?") == nil {
 		if err = c.pullEmbedding(ctx, dir, nil); err == nil {

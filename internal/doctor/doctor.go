@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/app"
 	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/embed"
 	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/install"
 	"github.com/tacit-memory/tacit/internal/llm"
@@ -66,6 +68,7 @@ func (d Doctor) Examine(ctx context.Context, report func(Finding)) {
 		}
 	}
 	report(d.model(ctx))
+	report(d.embedding())
 	report(d.work(ctx))
 }
 
@@ -98,6 +101,16 @@ func (d Doctor) model(ctx context.Context) Finding {
 		}
 	}
 	return Finding{Check: "model", Status: OK, Detail: d.ModelName() + " answers"}
+}
+
+func (d Doctor) embedding() Finding {
+	switch _, err := embed.Load(d.Home.Model()); {
+	case errors.Is(err, fs.ErrNotExist):
+		return Finding{Check: "embedding", Status: OK, Detail: "none is pulled, so cards are found by their words"}
+	case err != nil:
+		return Finding{Check: "embedding", Status: Warn, Detail: err.Error(), Fix: "until `tacit model pull` has run, cards are found by their words only"}
+	}
+	return Finding{Check: "embedding", Status: OK, Detail: embed.Name + " loads"}
 }
 
 func sameBackend(a, b config.LLM) bool {

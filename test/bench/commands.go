@@ -24,9 +24,9 @@ func (b *bench) timeCommands(l *harness.Laptop, cards int) {
 			args := strings.Fields(name)
 			switch name {
 			case "search":
-				args = append(args, "--", b.corpus.query(i, cards))
+				args = append(args, "--", b.corpus.Query(i, cards))
 			case "show", "history":
-				args = append(args, fmt.Sprintf("card-%d", b.corpus.rand.IntN(cards)))
+				args = append(args, fmt.Sprintf("card-%d", b.corpus.Rand.IntN(cards)))
 			}
 			require.Empty(b, l.Try(args...).Stderr)
 		})
@@ -34,7 +34,7 @@ func (b *bench) timeCommands(l *harness.Laptop, cards int) {
 	}
 	agent := l.MCP(context.Background())
 	report(fmt.Sprintf("MCP search, %d cards", cards), "%s", ms(medianOf(commandRuns, func(i int) {
-		_, failed := agent.Call("search", "query", b.corpus.query(i, cards))
+		_, failed := agent.Call("search", "query", b.corpus.Query(i, cards))
 		require.False(b, failed)
 	})))
 }

@@ -19,7 +19,7 @@ const (
 func (b *bench) daemon() {
 	model := instantModel(b)
 	l := harness.New(b, model.Env()...)
-	b.corpus.importCards(l, 10_000)
+	b.corpus.ImportCards(l, 10_000)
 	report("daemon straight after importing 10000 cards", "%.0f MB resident", daemonOf(l).megabytes("VmRSS"))
 
 	const tries = 9
@@ -27,7 +27,7 @@ func (b *bench) daemon() {
 	var afterStart, alone int
 	whispered := func(c *harness.Conversation) int {
 		c.Retries = 0
-		return min(len(c.Prompt(b.corpus.title(3))), 1)
+		return min(len(c.Prompt(b.corpus.Title(3))), 1)
 	}
 	for range tries {
 		l.Run("stop")

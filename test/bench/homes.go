@@ -22,7 +22,7 @@ func instantModel(t harness.T) *scripted.Model {
 // laptop has an instant model, and a project of so many cards.
 func (b *bench) laptop(cards int) *harness.Laptop {
 	l := harness.New(b, instantModel(b).Env()...)
-	b.corpus.importCards(l, cards)
+	b.corpus.ImportCards(l, cards)
 	return l
 }
 
@@ -34,10 +34,10 @@ func (b *bench) large() *harness.Laptop {
 	const conversations = 2000
 	l := harness.New(b, instantModel(b).Env()...)
 	for i := range conversations {
-		b.corpus.transcript(l, time.Now().Add(-365*24*time.Hour/conversations*time.Duration(conversations-i)), largeTurns/conversations, 0)
+		b.corpus.Transcript(l, time.Now().Add(-365*24*time.Hour/conversations*time.Duration(conversations-i)), largeTurns/conversations, 0)
 	}
 	report("ingest of 100,000 turns", "%.1f s", timed(func() { l.Run("ingest", "--yes") }).Seconds())
-	report("import of 100,000 cards", "%.1f s", timed(func() { b.corpus.importCards(l, largeCards) }).Seconds())
+	report("import of 100,000 cards", "%.1f s", timed(func() { b.corpus.ImportCards(l, largeCards) }).Seconds())
 	b.largeHome = l
 	return l
 }

@@ -63,7 +63,7 @@ func (b *bench) pullModel(l *harness.Laptop) {
 func (b *bench) whileReadingHistory(l *harness.Laptop, do func()) {
 	elsewhere := l.In(l.Repository("archive", "git@example.com:acme/archive.git"))
 	for range 60 {
-		b.corpus.transcript(elsewhere, time.Now().AddDate(0, -1, 0), 100, 10)
+		b.corpus.Transcript(elsewhere, time.Now().AddDate(0, -1, 0), 100, 10)
 	}
 	ingest := l.Command("tacit", "ingest", "--yes", filepath.Join(l.HOME, ".claude", "projects", "archive"))
 	require.NoError(b, ingest.Start())
@@ -84,7 +84,7 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 		if i%10 == 0 || kind == "session-start" {
 			c = l.Conversation()
 		}
-		text := b.corpus.query(i, cards)
+		text := b.corpus.Query(i, cards)
 		payload := map[string][]byte{
 			"prompt":        c.Payload("UserPromptSubmit", "prompt", text),
 			"stop":          c.Payload("Stop"),
@@ -102,7 +102,7 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 		empties = append(empties, took)
 		if kind == "stop" {
 			c.User(text)
-			c.Assistant(b.corpus.text(5))
+			c.Assistant(b.corpus.Text(5))
 		}
 		result, took := run(l.Command("tacit-hook", kind))
 		if hooks = append(hooks, took); result.Stdout != "" {
@@ -110,7 +110,7 @@ func (b *bench) race(l *harness.Laptop, empty string, cards int, kind, note stri
 		}
 		if kind == "prompt" {
 			c.User(text)
-			c.Assistant(b.corpus.text(5))
+			c.Assistant(b.corpus.Text(5))
 		}
 	}
 	require.Equal(b, kind == "stop", spoke == 0, "a hook that never answers is not being measured")

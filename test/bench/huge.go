@@ -23,7 +23,7 @@ func (b *bench) huge() {
 		for range 4 {
 			c := l.Conversation()
 			c.User("read it all")
-			c.Shell("cat *.go", strings.Repeat(strings.Join(b.corpus.files, ""), 10)[:57e6], false)
+			c.Shell("cat *.go", strings.Repeat(strings.Join(b.corpus.Files, ""), 10)[:57e6], false)
 			info, err := os.Stat(c.Transcript)
 			require.NoError(b, err)
 			size += info.Size()
@@ -31,10 +31,10 @@ func (b *bench) huge() {
 		return size
 	})
 	began := time.Now().AddDate(0, -1, 0)
-	b.growth("1 transcript of %d turns", 21_000, func(l *harness.Laptop, turns int) int64 { return b.corpus.transcript(l, began, turns, 8) })
+	b.growth("1 transcript of %d turns", 21_000, func(l *harness.Laptop, turns int) int64 { return b.corpus.Transcript(l, began, turns, 8) })
 	b.growth("%d transcripts", 10_000, func(l *harness.Laptop, files int) (size int64) {
 		for range files {
-			size += b.corpus.transcript(l, began, 2, 2)
+			size += b.corpus.Transcript(l, began, 2, 2)
 		}
 		return size
 	})

@@ -17,7 +17,7 @@ import (
 func (b *bench) ingest() {
 	made := harness.New(b)
 	for range 20 {
-		b.corpus.transcript(made, time.Now().AddDate(0, -1, 0), 30, 8)
+		b.corpus.Transcript(made, time.Now().AddDate(0, -1, 0), 30, 8)
 	}
 	b.ingestAgainstDecoding("made-up", filepath.Join(made.HOME, ".claude"))
 	if b.data != "" {

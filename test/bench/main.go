@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tacit-memory/tacit/test/corpus"
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
@@ -18,7 +19,7 @@ type bench struct {
 	// data is a folder of real transcripts, and model one that holds an embedding model. Either may be empty.
 	data, model string
 
-	corpus    *corpus
+	corpus    *corpus.Corpus
 	largeHome *harness.Laptop
 }
 
@@ -49,7 +50,7 @@ func main() {
 	flag.StringVar(&b.model, "model", "", "a folder with the embedding model")
 	flag.Parse()
 	harness.Main(func(p *harness.Program) {
-		b.Program, b.corpus = p, loadCorpus(p)
+		b.Program, b.corpus = p, corpus.Load(p)
 		for _, s := range sections() {
 			if *only == "" && !s.long || slices.Contains(strings.Split(*only, ","), s.name) {
 				fmt.Printf("\n== %s\n", s.name)

@@ -16,8 +16,8 @@ func (b *bench) page() {
 	l := b.large()
 	directive := harness.JSON[struct{ ID string }](l, "directives", "add", "Run the tests before you say that a change works.")[0].ID
 	for i := range 50 {
-		l.Run("search", b.corpus.query(i, largeCards)) // returns once the index is ready
-		l.Conversation().Prompt(b.corpus.title(i))
+		l.Run("search", b.corpus.Query(i, largeCards)) // returns once the index is ready
+		l.Conversation().Prompt(b.corpus.Title(i))
 	}
 	page := l.Page()
 	linked := func(screen, pattern string) string {
@@ -50,5 +50,5 @@ func (b *bench) page() {
 	} {
 		report("page: "+screen[0], "%s", ms(medianOf(tries, func(int) { page.Get(screen[1]) })))
 	}
-	report("page: search", "%s", ms(medianOf(tries, func(i int) { page.Get("memory?q=" + url.QueryEscape(b.corpus.query(i, largeCards))) })))
+	report("page: search", "%s", ms(medianOf(tries, func(i int) { page.Get("memory?q=" + url.QueryEscape(b.corpus.Query(i, largeCards))) })))
 }

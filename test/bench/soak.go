@@ -29,7 +29,7 @@ const (
 func (b *bench) soak() {
 	model, metrics := instantModel(b), harness.FreeAddr(b)
 	l := harness.New(b, append(model.Env(), "TACIT_METRICS_ADDR="+metrics, "TACIT_MEMORY_KEEP_EVENTS=1s", "TACIT_BUDGET_DAILY_TOKENS=1000000000")...)
-	b.corpus.importCards(l, 1000)
+	b.corpus.ImportCards(l, 1000)
 	first := daemonOf(l)
 	conversations := make([]*harness.Conversation, soakConversations)
 	for i := range conversations {
@@ -45,9 +45,9 @@ func (b *bench) soak() {
 			running.Go(func() {
 				for turn := range soakTurns {
 					at := (round*soakConversations+i)*soakTurns + turn
-					prompts[i*soakTurns+turn] = timed(func() { c.Prompt(b.corpus.textAt(at, 2)) }) // a hook that fails ends the run
-					c.Shell("cat main.go", b.corpus.files[at%len(b.corpus.files)], false)
-					c.Assistant(b.corpus.textAt(at+2, 5))
+					prompts[i*soakTurns+turn] = timed(func() { c.Prompt(b.corpus.TextAt(at, 2)) }) // a hook that fails ends the run
+					c.Shell("cat main.go", b.corpus.Files[at%len(b.corpus.Files)], false)
+					c.Assistant(b.corpus.TextAt(at+2, 5))
 					stops[i*soakTurns+turn] = timed(c.Stop)
 				}
 			})

@@ -34,6 +34,7 @@ type section struct {
 func sections() []section {
 	return []section{
 		{"whispers", (*eval).whispers},
+		{"crowds", (*eval).crowds},
 		{"search", (*eval).search},
 		{"corrections", (*eval).corrections},
 		{"cost", (*eval).cost},

@@ -2,10 +2,12 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
+	"github.com/tacit-memory/tacit/test/corpus"
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
@@ -14,24 +16,49 @@ type prompt struct {
 	Relevant              []string
 }
 
-// whispers sends each prompt through the prompt hook, in a new conversation that had no session-start.
-func (e *eval) whispers() {
-	projects := map[string][]card{}
+func (e *eval) whisperSet() (projects map[string][]card, prompts []prompt) {
+	projects = map[string][]card{}
 	for _, line := range readSet[struct {
 		card
 		Project string
 	}](e, "whispers/cards.jsonl") {
 		projects[line.Project] = append(projects[line.Project], line.card)
 	}
-	prompts, words := readSet[prompt](e, "whispers/prompts.jsonl"), e.baselineWords()
+	return projects, readSet[prompt](e, "whispers/prompts.jsonl")
+}
+
+// ask sends each prompt through the prompt hook, in a new conversation that had no session-start.
+func ask(prompts []prompt, in map[string]*harness.Laptop) whisperCounts {
+	return tally(prompts, func(p prompt) string { return in[p.Project].Conversation().Prompt(p.Prompt) })
+}
+
+func (e *eval) whispers() {
+	projects, prompts := e.whisperSet()
+	words := e.baselineWords()
 	baseline := tally(prompts, func(p prompt) string { return overlapping(projects[p.Project], p.Prompt, words) })
 
 	e.withAndWithoutModel(projects, func(label string, in map[string]*harness.Laptop) {
-		got := tally(prompts, func(p prompt) string { return in[p.Project].Conversation().Prompt(p.Prompt) })
+		got := ask(prompts, in)
 		report(label+": recall", got.needed.String(), baseline.needed.String())
 		report(label+": recall of paraphrases", got.paraphrased.String(), baseline.paraphrased.String())
 		report(label+": false whispers", got.unneeded.String(), baseline.unneeded.String())
 	})
+}
+
+// crowds asks the same with ever more unrelated cards in each project.
+func (e *eval) crowds() {
+	projects, prompts := e.whisperSet()
+	unrelated := corpus.Load(e)
+	for _, cards := range []int{250, 20_000} {
+		e.withAndWithoutModel(projects, func(label string, in map[string]*harness.Laptop) {
+			for name, l := range in {
+				unrelated.ImportCardsAs(l, name, cards)
+				l.Run("search", "ready")
+			}
+			got := ask(prompts, in)
+			fmt.Printf("%-52s recall %s, false whispers %s\n", fmt.Sprintf("%s: %d more cards", label, cards), &got.needed, &got.unneeded)
+		})
+	}
 }
 
 type count struct{ part, whole int }

@@ -20,7 +20,9 @@ var (
 		`|we(?:'ve| have)?(?: just)? (?:switched|migrated|moved|upgraded|renamed)|we (?:no longer|now use)|ha(?:s|ve)(?: been)? (?:moved|migrated|renamed) to)\b` +
 		`|(?:^|[,;:] )(?:(?:please|also|and|but|you (?:must|should)) )*(?:always|never) (?:[a-z]*[a-ce-rt-z]|add|build|send|read|pass)\b` +
 		`|(?:^|[,;:] )(?:we (?:always|never|only use|use|don'?t use|do not use)|next time|in (?:the )?future|(?:whenever|every time|each time) you|fyi|heads up)\b|^decision:` +
-		`|以后(?:都|请|不要|别|一律|统一)|今后|从现在(?:开始|起)|一律|永远(?:不要|别)|不再使用|我们(?:决定|约定|统一|改用|已经?(?:迁移|改用|换))|我(?:更喜欢|偏好|习惯)`)
+		`|(?:^|[,;:] )(?:please )?(?:(?:don'?t|do not) use|(?:stop|avoid) using|use [^,]{1,40}(?: instead of| rather than|, not|, never)|note that|i (?:hate|dislike|usually))\b` +
+		`|\b(?:(?:we|you) (?:should|must)|(?:sure|you|remember) to) (?:always|never)\b|\bnow (?:lives|runs on|listens on)\b|^our [^,]{2,40} (?:is|are|lives?|runs?|uses?)\b` +
+		`|不要用|别用|以后(?:都|请|不要|别|一律|统一)|今后|从现在(?:开始|起)|一律|永远(?:不要|别)|不再使用|我们(?:决定|约定|统一|改用|已经?(?:迁移|改用|换))|我(?:更喜欢|偏好|习惯)`)
 	// namesCause matches an agent that has got to the bottom of a failure.
 	namesCause = domain.LazyRegexp(`(?i)\b(?:root cause|culprit|workaround)(?: is\b| was\b|:)|根因是|根本原因是`)
 )

@@ -26,6 +26,7 @@ func TestOnlyAPlainStatementIsWorthACall(t *testing.T) {
 		"from now on use pnpm", "Looks good. Always run the linter before you commit", "no, never push to main", "- please always add a test",
 		"I prefer tabs. Can you fix the file?", "We’ve decided to queue on NATS", "let's go with Postgres, the team knows it", "we use pnpm, not npm",
 		"we moved staging to eu-west-1", "FYI the API listens on 4100", "以后都用 pnpm", "我们决定用 NATS",
+		"no, use pnpm instead of npm", "Don't use default exports", "make sure to always sign commits", "Our staging database runs on port 5433", "不要用 npm",
 	} {
 		assert.True(t, exchange(message, "Done.").promising(), message)
 	}

@@ -151,7 +151,7 @@ func (d developer) upload(n int) error {
 	var up domain.Upload
 	for range n {
 		id, now := rand.Text(), time.Now()
-		prompt, answer := "Make sure that the invoice tests pass after the change to rounding", "They pass now. "+strings.Repeat("I changed how totals are rounded. ", 8)
+		prompt, answer := "Always run the invoice tests after a change to rounding", "They pass now. "+strings.Repeat("I changed how totals are rounded. ", 8)
 		if mathrand.IntN(5) == 0 {
 			prompt = lesson()
 		}

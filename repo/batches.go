@@ -56,7 +56,7 @@ func (l *Ledger) BatchContent(ctx context.Context, b domain.Batch) (BatchContent
 	var related []struct{ Kind, ID string }
 	err = errors.Join(
 		// The || keeps SQLite from walking all the conversation's turns to find these few.
-		l.db.NewRaw(`SELECT t.id, t.number, t.ended FROM turns AS t,
+		l.db.NewRaw(`SELECT t.id, t.number, t.ended, t.corrected FROM turns AS t,
 			(SELECT MIN(number) - 1 AS first, MAX(number) AS last FROM turns WHERE id IN (?1) AND conversation_id || '' = ?0) AS span
 			WHERE t.conversation_id = ?0 AND t.number BETWEEN span.first AND span.last ORDER BY t.number`,
 			b.ConversationID, bun.List(slices.Compact(turnIDs))).Scan(ctx, &content.Turns),

@@ -72,6 +72,9 @@ func (o *Observer) attempt(ctx context.Context, b batch) error {
 	began := time.Now()
 	var failure error
 	if !b.empty() {
+		if err := o.markUnanswered(ctx, b); err != nil {
+			return err
+		}
 		if failure = t.run(ctx); failure != nil && ctx.Err() != nil {
 			return ctx.Err() // being stopped is no failure of the batch, and must not show as one
 		}

@@ -115,6 +115,34 @@ func TestASkippedThanksClearsTheTurnBefore(t *testing.T) {
 	assert.Len(t, f.model.Requests(), 1)
 }
 
+func TestATurnWithNoTypedReplyGetsAVerdict(t *testing.T) {
+	plan := domain.Event{Role: domain.RoleAssistant, Kind: domain.EventContext, Text: "Implement the following plan:"}
+	for name, c := range map[string]struct {
+		next     domain.Event
+		detected bool
+		want     *bool
+	}{
+		"a plan":                        {next: plan, want: new(false)},
+		"a slash command":               {next: user("/ship web"), want: new(false)},
+		"the answer to shell input":     {next: agent("Two files."), want: new(false)},
+		"a plan after a rejected call":  {next: plan, detected: true},
+		"a reply that the model missed": {next: user("add a footer")},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.add(user("add a button"))
+			f.turn.Corrected = c.detected
+			f.observe(events(agent("Added.")))
+			f.turn = domain.Digest{ID: "next", StartedAt: f.clock}
+			f.observe(events(c.next))
+
+			turns, err := f.Ledger.MarkedTurns(t.Context(), f.conversation.ID, 1, 2)
+			require.NoError(t, err)
+			assert.Equal(t, []*bool{c.want, nil}, []*bool{turns[0].Marks.Observer, turns[1].Marks.Observer})
+		})
+	}
+}
+
 func TestAMergeThatTheRulesForbidNeverReachesReview(t *testing.T) {
 	f := newFixture(t)
 	queue := f.learn("Queue on Redis", "queue on Redis")

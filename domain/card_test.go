@@ -115,14 +115,16 @@ func TestIntents(t *testing.T) {
 	require.Empty(t, domain.Intents(domain.Event{Role: domain.RoleTool, Text: "remember that tools cannot ask"}))
 }
 
-func TestVerbatim_MakesNoCardOfAQuestion(t *testing.T) {
+func TestIntent_Question(t *testing.T) {
 	for text, isCard := range map[string]bool{
 		"记住了吗？": false, "记住了吗": false, "记住了": false, "记住密码功能怎么实现？": false, "记住密码功能怎么实现": false,
 		"Remember that time we broke prod? what was the cause?": false, "remember that bug in cart.js?": false,
 		"Remember that we use pnpm. Can you add lodash?": true, "remember that we use pnpm, ok?": true,
+		"remember that methods like empty? must return a boolean": true, "remember that the regex is ^a+b? for ids": true,
+		"Remember that outage? It was DNS.": false,
 		"Please remember that we use pnpm?": true, "remember that /cart?id=1 is cached": true, "记住周五不发布。能改一下吗？": true,
 	} {
-		require.Equal(t, isCard, domain.Verbatim(domain.Event{ID: "e"}.Quote(text), false).Title != "", text)
+		require.Equal(t, isCard, !domain.Intent{Text: text}.Question(), text)
 	}
 }
 

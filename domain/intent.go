@@ -99,6 +99,7 @@ var (
 	endsClause = LazyRegexp(`[.!?。！？]$`)
 	opensAnew  = LazyRegexp(`^(?:now|also|then|next|and|ok|okay|please|thanks|thank|can|could|let'?s|go|fix|add|run|make|write|update|remove|show|check|commit|continue)\b|^(?:现在|然后|另外|请|帮)|[?？]$`)
 	asksFirst  = LazyRegexp(`^(?:(?:[^.!?。！？]|[.!?][^\s?])*?(?:\S\?+(?:\s|$)|？|(?:吗|了没有?|(?:怎么|如何)\p{Han}{1,2})$)|了[。！]?$)`)
+	readsOn    = LazyRegexp(`^[^?？]*\? +[a-z][^?？]*$`)
 	asksAssent = LazyRegexp(`(?i)^(?:please|请)|[,，]\s*(?:ok|okay|alright|got it|please|will you|好吗|好不好|行吗|可以吗|知道了?吗)[?？]`)
 )
 
@@ -117,9 +118,10 @@ func wraps(line, next string) bool {
 		unicode.IsLower(first) && (utf8.RuneCountInString(line) >= wrapColumn || strings.HasSuffix(next, "."))
 }
 
-// question reports whether the first sentence of an intent asks something, other than for assent.
-func question(intent string) bool {
-	return asksFirst().MatchString(Fact(intent)) && !asksAssent().MatchString(intent)
+// Question reports whether the intent's first sentence asks something, other than for assent.
+// A mark that the sentence reads on from, as in "empty? returns a boolean", asks nothing.
+func (i Intent) Question() bool {
+	return asksFirst().MatchString(Fact(i.Text)) && !asksAssent().MatchString(i.Text) && !readsOn().MatchString(i.Text)
 }
 
 // Fact is what text asks to have remembered: text less any "remember that".
@@ -131,12 +133,8 @@ var aboutOneself = LazyRegexp(`(?i)^(?:i (?:prefer|like|dislike|hate|want|always
 
 // Verbatim turns the user's own words into a card without a model. What they say of
 // their own taste, or want everywhere, is a preference; anything else is a fact that they vouch for.
-// A question to the agent states no fact, so its card lacks a title and is refused.
 func Verbatim(q Quote, global bool) Card {
 	fact := Fact(q.Text)
-	if q.EventID != "" && question(q.Text) {
-		fact = ""
-	}
 	card := Card{
 		Bucket: WorldUpdate, Title: fact, Fields: Fields{Source: string(RoleUser)},
 		Quotes: []Quote{q}, Global: global, Origin: ByUser,

@@ -129,7 +129,9 @@ func (l *Ledger) addIntents(ctx context.Context, tx bun.Tx, c domain.Conversatio
 	for _, e := range events {
 		for _, intent := range domain.Intents(e) {
 			intent.PersonID, intent.ConversationID, intent.CreatedAt = c.PersonID, c.ID, l.now()
-			if verbatim {
+			if verbatim && intent.Question() {
+				intent.State, intent.Reason = domain.IntentDeclined, "it is a question, and states nothing to remember"
+			} else if verbatim {
 				card := domain.Verbatim(e.Quote(intent.Text), false)
 				card.ID, card.PersonID, card.ProjectID, card.Branch = domain.NewID("c", intent.ID), c.PersonID, c.ProjectID, e.Branch
 				filing, err := l.addCard(ctx, tx, card)

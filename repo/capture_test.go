@@ -35,6 +35,7 @@ func TestCapture_DeclinesAnIntentThatIsAQuestion(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, declined, 1)
 	require.Empty(t, declined[0].CardID)
+	require.Contains(t, declined[0].Reason, "it is a question")
 }
 
 func TestCapture_CountsEachEventAndTurnOnce(t *testing.T) {

@@ -120,7 +120,7 @@ func TestARefusedKeyMakesWorkWaitUntilItIsFixed(t *testing.T) {
 func TestAnUnansweredIntentIsShownToTheUser(t *testing.T) {
 	l, model, _ := observed(t)
 	c := l.Conversation()
-	c.User("remember that we ship on Fridays\nremember that it rains")
+	c.User("remember that we ship on Fridays?\nremember that it rains") // even a question is kept if the user says so
 	c.Stop()
 	l.Run("wait")
 	require.Len(t, model.Requests(), 3)

@@ -104,8 +104,9 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 			bar(d.ID)
 		}
 	}
+	var lastTurn string
 	capture.Events = slices.DeleteFunc(slices.Clone(capture.Events), func(e domain.Event) bool {
-		if !barred[e.TurnID] && !hide(e.At, e.At) {
+		if lastTurn = e.TurnID; !barred[e.TurnID] && !hide(e.At, e.At) {
 			return false
 		}
 		hidden = append(hidden, seenEvent{seenHash(c.PersonID, e.ID)})
@@ -120,6 +121,11 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 			before := &digests[len(digests)-1] // its reply is the hidden prompt
 			before.Reply, before.Correction = "", ""
 		}
+	}
+	// A long turn's digest comes in a later capture than that of the turn before it.
+	if barred[lastTurn] && len(digests) > 0 && digests[len(digests)-1].ID == capture.Digests[len(capture.Digests)-1].ID {
+		before := &digests[len(digests)-1]
+		before.Reply, before.Correction = "", ""
 	}
 	capture.Digests = digests
 	return capture, insertNew(ctx, tx, hidden)

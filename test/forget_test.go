@@ -156,6 +156,23 @@ func TestPause_ATurnBegunInItStaysOutAfterIt(t *testing.T) {
 	}
 }
 
+func TestPause_ALongTurnsPromptIsNoReplyToTheTurnBefore(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	c := l.Conversation()
+	c.User("remember that the past counts")
+	c.Assistant("Noted.")
+	l.Run("pause")
+	c.User("no, the mascot is a quokkazebra")
+	for range 120 { // more than is stored in one go
+		c.Shell("cat notes", strings.Repeat("a line of a file\n", 700), false)
+	}
+	l.Run("resume")
+	l.Run("ingest", "--yes", c.Transcript)
+	require.Contains(t, l.Run("export"), "the past counts")
+	requireGoneForGood(t, c)
+}
+
 func TestPause_OfAPlainFolderCoversThoseBelowButNoRepository(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

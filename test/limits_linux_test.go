@@ -48,7 +48,8 @@ func TestLimits_GiantRecordsOfSmallPartsTakeUnder200MB(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
 	image := `{"type":"image","source":{"data":"` + strings.Repeat("QUJD", 150_000) + `"}}`
-	for i, part := range []string{`{}`, `{"type":"text","text":"a line of a log"}`, image, image} {
+	page := `{"type":"text","text":"` + strings.Repeat("a line of a log ", 3000) + `"}`
+	for i, part := range []string{`{}`, `{"type":"text","text":"a line of a log"}`, image, page} {
 		id := strconv.Itoa(i)
 		l.Write(".claude/projects/shop/"+id+".jsonl", `{"type":"user","message":{"content":[`+strings.Repeat(part+",", 60<<20/(len(part)+1))+
 			`{}]},"uuid":"`+id+`","sessionId":"`+id+`"}`+"\n"+`{"type":"user","message":{"content":"remember that log `+id+` is huge"}}`+"\n")

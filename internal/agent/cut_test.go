@@ -30,9 +30,10 @@ func TestCutLists_KeepsTheStartOfEachAndWhatFollows(t *testing.T) {
 	list := func(n int, member string) string { return "[" + strings.Repeat(member+",", n-1) + member + "]" }
 	large := `"` + strings.Repeat(`],\"`, enoughBytes/40) + `"`
 	small := cutLists([]byte(`{"many":` + list(smallRecord, "[{},0]") + `,"whole":` + list(mostMembers, "0") +
-		`,"large":` + list(enoughMembers+1, large) + `,"few":` + list(enoughMembers, large) + `,"last":7}`))
+		`,"large":` + list(enoughMembers+1, large) + `,"few":` + list(enoughMembers, large) +
+		`,"nested":` + list(2*enoughMembers, list(enoughNested/enoughMembers, "0")) + `,"calls":` + list(150, `"`+strings.Repeat("x", 20_000)+`"`) + `,"last":7}`))
 	require.True(t, json.Valid(small))
-	require.Equal(t, "[10000,10000,100,100,7]", gjson.GetBytes(small, "[many.#,whole.#,large.#,few.#,last]").Raw)
+	require.Equal(t, "[10000,10000,100,100,100,150,7]", gjson.GetBytes(small, "[many.#,whole.#,large.#,few.#,nested.#,calls.#,last]").Raw)
 }
 
 func FuzzCutLists(f *testing.F) {

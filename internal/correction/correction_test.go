@@ -101,6 +101,7 @@ it takes forever to load now
 you were supposed to keep the old name
 页面打不开了
 点了没反应
+不要用npm
 不要用 npm，用 pnpm`) {
 		assert.True(t, detect(delivered, message), message)
 	}

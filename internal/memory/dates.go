@@ -22,6 +22,10 @@ var (
 
 // ParseDate reads a date or time in any common spelling, and refuses one that could mean two days.
 func ParseDate(text string, in *time.Location) (time.Time, error) {
+	// The library below overlooks a Z that follows a fraction of a second, as in an export.
+	if at, err := time.Parse(time.RFC3339Nano, text); err == nil && domain.Datable(at) {
+		return at, nil
+	}
 	text = domain.Clip(domain.OneLine(text), maxDateChars)
 	plain := dateOrnament().ReplaceAllString(strings.ToUpper(text), "$1$2")
 	plain = dashedDate().ReplaceAllString(dottedDate().ReplaceAllString(plain, "$1/$2/$3"), "$1/$2/$3")

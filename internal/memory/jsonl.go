@@ -115,17 +115,9 @@ func (l line) card() (card domain.Card, err error) {
 
 func setDate(date *time.Time, text string) (err error) {
 	if !domain.Blank(text) {
-		*date, err = parseMoment(text, time.Local)
+		*date, err = ParseDate(text, time.Local)
 	}
 	return err
-}
-
-// parseMoment reads an export's own spelling exactly. ParseDate's library overlooks a Z that follows a fraction of a second.
-func parseMoment(text string, in *time.Location) (time.Time, error) {
-	if at, err := time.Parse(time.RFC3339Nano, text); err == nil && domain.Datable(at) {
-		return at, nil
-	}
-	return ParseDate(text, in)
 }
 
 // check covers what only a file can get wrong; Card.Validate does the rest.

@@ -9,7 +9,7 @@ import (
 
 func TestAnExportedTimeIsTheSameMomentInEveryZone(t *testing.T) {
 	want := time.Date(2026, 11, 3, 9, 30, 0, 123456000, time.UTC)
-	got, err := parseMoment(want.Format(time.RFC3339Nano), time.FixedZone("", 3600))
+	got, err := ParseDate(want.Format(time.RFC3339Nano), time.FixedZone("", 3600))
 	require.NoError(t, err)
 	require.True(t, want.Equal(got), got)
 }

@@ -1,7 +1,6 @@
 package recall
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -96,8 +95,22 @@ func readDate(groups map[string]string, now time.Time) (period, bool) {
 }
 
 func readAgo(groups map[string]string, now time.Time) (period, bool) {
-	size := cmp.Or(map[string]unit{"天": day, "周": week, "星期": week, "月": month, "年": year}[groups["unit"]], unit(groups["unit"]))
-	return size.before(now, number(groups["count"])), true
+	return unitOf(groups["unit"]).before(now, number(groups["count"])), true
+}
+
+// unitOf reads a unit's English name, or the Chinese one that word ends in.
+func unitOf(word string) unit {
+	switch {
+	case strings.HasSuffix(word, "天"):
+		return day
+	case strings.HasSuffix(word, "周"), strings.HasSuffix(word, "星期"):
+		return week
+	case strings.HasSuffix(word, "月"):
+		return month
+	case strings.HasSuffix(word, "年"):
+		return year
+	}
+	return unit(word)
 }
 
 func readPast(groups map[string]string, now time.Time) (period, bool) {
@@ -127,23 +140,18 @@ func readWeekday(groups map[string]string, now time.Time) (period, bool) {
 }
 
 func readWord(groups map[string]string, now time.Time) (period, bool) {
-	word, size := groups["word"], week
-	switch {
+	switch word := groups["word"]; {
 	case word == "today" || word == "今天":
 		return day.before(now, 0), true
 	case word == "yesterday" || word == "昨天":
 		return day.before(now, 1), true
 	case word == "day before yesterday" || word == "前天":
 		return day.before(now, 2), true
-	case strings.HasSuffix(word, "月"):
-		size = month
-	case strings.HasSuffix(word, "年"):
-		size = year
+	case strings.ContainsAny(word, "上去"):
+		return last(unitOf(word), now), true
+	default:
+		return unitOf(word).before(now, 0), true
 	}
-	if strings.ContainsAny(word, "上去") {
-		return last(size, now), true
-	}
-	return size.before(now, 0), true
 }
 
 // number reads digits or a small number's name. "A", "an" and nothing mean 1.

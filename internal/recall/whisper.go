@@ -60,13 +60,14 @@ func (x *Index) candidates(q Query, gist embed.Vector) []candidate {
 		common[routineBlend] = x.meaning.model.Routine(blend)
 		byGist = x.best(q, x.gistLikenesses(gist), shortlist)
 	}
+	blended := slices.ContainsFunc(blend, func(v float32) bool { return v != 0 })
 
 	var candidates []candidate
 	for _, slot := range slotsOf(byWords, byGist) {
 		c := candidate{Hit: x.hit(scored{slot: slot}, terms), judge: judges().words, signs: common}
 		c.signs.addEvidence(evidence[slot], byWords)
 		x.addWordSigns(&c.signs, slot, terms)
-		if slices.ContainsFunc(blend, func(v float32) bool { return v != 0 }) {
+		if blended {
 			c.judge, c.signs[blendLikeness] = judges().blends, x.meaning.blends.Dot(int(slot), blend)
 		}
 		if card := x.gistOf(slot); gist != nil && card != nil {

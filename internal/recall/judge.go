@@ -38,7 +38,7 @@ var judges = sync.OnceValue(func() *panel { return newPanel(logistic.Parse(judge
 
 func newPanel(weights, topics logistic.Weights) *panel {
 	seat := func(name string, bar float64, sees ...sign) *judge {
-		sees = append(sees, always, crowd, length, topicalWords, wordLag, longEvidence, sharedName, sharedPhrases, occasionShare)
+		sees = append(sees, intercept, cardCount, promptLength, topicalWords, wordLag, longEvidence, sharedName, sharedPhrases, occasionShare)
 		j := &judge{name: name, sees: sees, bar: bar}
 		for _, s := range sees {
 			j.weights[s] = float32(weights[j.feature(s)])
@@ -62,13 +62,13 @@ const (
 
 // score returns how far past the bar a card with signs s is.
 func (j *judge) score(s *signs) float64 {
-	return float64(embed.Likeness(j.weights[:], s[:])-barByCrowd*(s[crowd]-log(usualCards))) - j.bar
+	return float64(embed.Likeness(j.weights[:], s[:])-barByCrowd*(s[cardCount]-log(usualCards))) - j.bar
 }
 
 func (j *judge) feature(s sign) string { return j.name + " " + signNames[s] }
 
 var signNames = [signCount]string{
-	always: "always", crowd: "crowd", length: "length", topicalWords: "topical words",
+	intercept: "always", cardCount: "crowd", promptLength: "length", topicalWords: "topical words",
 	wordEvidence: "word evidence", longEvidence: "long evidence", wordLag: "word lag", sharedName: "shared name",
 	sharedPhrases: "shared phrases", occasionShare: "occasion share", subjectShare: "subject share",
 	choreWordsOn: "chore words on", choreWordsOff: "chore words off",

@@ -54,3 +54,11 @@ func TestSearch_ByDate(t *testing.T) {
 		assert.Equal(t, want, ids(x.Search, query), query)
 	}
 }
+
+func TestSearch_ByDateInChinese(t *testing.T) {
+	x := indexOf(saidOn("summer", "我们决定了部署要审批", today().AddDate(0, 0, -120)), saidOn("last week", "午饭在十二点", today().AddDate(0, 0, -8)))
+	for _, query := range []string{"上周我们决定了什么", "我们上周都讨论过哪些问题？"} {
+		assert.Contains(t, ids(x.Search, query), "last week", query)
+	}
+	assert.Equal(t, []string{"summer"}, ids(x.Search, "上周的部署"), "a subject leaves out the rest of the week")
+}

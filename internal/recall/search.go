@@ -33,7 +33,6 @@ func (x *Index) Search(q Query) []Hit {
 	defer x.mu.RUnlock()
 	text, when := findPeriod(ends(q.Text, maxQueryBytes), q.Now)
 	terms := x.ask(text)
-	hasSubject := slices.ContainsFunc(terms, func(t asked) bool { return t.kind == telling && len(t.postings) > 0 })
 	if when != nil {
 		terms = x.ask(text + " " + when.words)
 	}
@@ -55,6 +54,7 @@ func (x *Index) Search(q Query) []Hit {
 		}
 	}
 	if when != nil {
+		hasSubject := x.namesSubject(text)
 		for slot, score := range scores {
 			if score > 0 || !hasSubject { // "what did we decide last week" asks for all of it
 				scores[slot] += periodShare * when.holds(x.entries[slot].since)
@@ -66,6 +66,11 @@ func (x *Index) Search(q Query) []Hit {
 		found[i].score += x.borrowed(q, s.slot, held)
 	}
 	return x.hits(highest(found, q.Limit), terms)
+}
+
+// namesSubject reports whether text has a telling word that some card holds.
+func (x *Index) namesSubject(text string) bool {
+	return slices.ContainsFunc(x.ask(withoutCommonChinese(text)), func(t asked) bool { return t.kind == telling && len(t.postings) > 0 })
 }
 
 // pairsHolding returns the CJK pairs that hold the character which is all of a query.

@@ -11,10 +11,10 @@ import (
 type sign int
 
 const (
-	always sign = iota
+	intercept sign = iota
 	// Coincidences grow with the logarithm of the number of cards, and of a prompt's length past a sentence.
-	crowd
-	length
+	cardCount
+	promptLength
 
 	wordEvidence
 	wordLag       // how far that is behind the best card's
@@ -52,9 +52,9 @@ const chanceLikeness = 0.15
 // promptSigns returns the signs that are the same for every card.
 func (x *Index) promptSigns(terms []asked, gist embed.Vector) signs {
 	s := signs{
-		always: 1,
-		crowd:  log(float32(max(1, len(x.slots)))),
-		length: log(max(1, float32(len(terms))/sentenceTerms)),
+		intercept:    1,
+		cardCount:    log(float32(max(1, len(x.slots)))),
+		promptLength: log(max(1, float32(len(terms))/sentenceTerms)),
 	}
 	if gist != nil {
 		s[routineGist], s[topicalGist] = x.meaning.model.Routine(gist), topical(judges().topics, gistTopics(gist))
@@ -75,7 +75,7 @@ func scoreAt(ranking []scored, place int) float32 {
 }
 
 func (s *signs) addEvidence(evidence float32, best []scored) {
-	s[wordEvidence], s[wordLag], s[longEvidence] = evidence, scoreAt(best, 0)-evidence, evidence*s[length]
+	s[wordEvidence], s[wordLag], s[longEvidence] = evidence, scoreAt(best, 0)-evidence, evidence*s[promptLength]
 }
 
 func (s *signs) addGist(likeness float32, best []scored) {

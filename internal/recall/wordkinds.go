@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
 // kind says how much a word tells about the subject of a text, before any card is seen.
@@ -108,6 +109,16 @@ func kindOf(stemmed string) kind {
 		return everyday
 	}
 	return listedKinds()[stemmed]
+}
+
+// withoutCommonChinese blanks particles and the listed words, since a pair that straddles two of them looks telling.
+func withoutCommonChinese(text string) string {
+	for word := range strings.FieldsSeq(stopWords + everydayWords + " 了 的 过 吗 呢 吧 都 哪些") {
+		if first, _ := utf8.DecodeRuneInString(word); isCJK(first) {
+			text = strings.ReplaceAll(text, word, " ")
+		}
+	}
+	return text
 }
 
 func isStopWord(word string) bool { return stopWordSet()[word] }

@@ -64,7 +64,9 @@ func OpenSQLite(ctx context.Context, path string) (*Ledger, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open ledger: %w", err)
 	}
-	return open(ctx, &Ledger{db: bun.NewDB(pool, sqlitedialect.New()), writer: make(chan struct{}, 1)}, sqliteConns)
+	pool.SetConnMaxIdleTime(sqliteConnIdle)
+	db := bun.NewDB(pool, sqlitedialect.New()).WithQueryHook(abortOnFailure{})
+	return open(ctx, &Ledger{db: db, writer: make(chan struct{}, 1)}, sqliteConns)
 }
 
 // OpenPostgres opens the ledger in the database at a postgres:// address, creating or upgrading it as needed.
@@ -99,9 +101,6 @@ func open(ctx context.Context, l *Ledger, conns int) (*Ledger, error) {
 	l.Now = time.Now
 	l.db.SetMaxOpenConns(conns)
 	l.db.SetMaxIdleConns(conns)
-	if l.writer != nil {
-		l.db.SetConnMaxIdleTime(sqliteConnIdle)
-	}
 	if err := l.migrate(ctx, migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("open ledger: %w", err), l.Close())
 	}

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"errors"
@@ -31,6 +32,8 @@ type cli struct {
 	json, yes      bool
 	interrupted    <-chan struct{}
 
+	// input is stdin, except that Ctrl-C ends a wait for it.
+	input  *bufio.Reader
 	opened *app.App
 	// unwritten is why a line of the result could not be printed, which fails the command.
 	unwritten error
@@ -48,6 +51,7 @@ func Run(ctx context.Context, args []string, env home.Env, stdin io.Reader, stdo
 		return 0
 	}
 	c := &cli{env: env, stdin: stdin, stdout: stdout, stderr: stderr, interrupted: ctx.Done()}
+	c.input = bufio.NewReader(interruptible{stdin, c.interrupted})
 	if redact.Unclosed(strings.Join(args, " ")) > 0 {
 		c.noteCut("this command")
 	}

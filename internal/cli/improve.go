@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -69,7 +68,7 @@ func (c *cli) improve(ctx context.Context, h here, args []string) error {
 		if isTerminal(c.stdin) {
 			c.notef("Type the draft, then Ctrl-D on a line of its own.")
 		}
-		text, err := io.ReadAll(io.LimitReader(c.input(), (steering.MaxDraftChars+1)*utf8.UTFMax))
+		text, err := io.ReadAll(io.LimitReader(c.input, (steering.MaxDraftChars+1)*utf8.UTFMax))
 		if err != nil {
 			return fmt.Errorf("read the draft: %w", err)
 		}
@@ -97,14 +96,9 @@ func (c *cli) improve(ctx context.Context, h here, args []string) error {
 
 // offerRewrite takes the user's choices until they vote or leave.
 func (c *cli) offerRewrite(ctx context.Context, h here, rewrite domain.Rewrite) error {
-	lines := bufio.NewScanner(c.input())
-	ask := func(question string) string {
-		fmt.Fprint(c.stderr, question)
-		lines.Scan()
-		return strings.TrimSpace(lines.Text())
-	}
 	for {
-		switch strings.ToLower(ask("[a] apply to the clipboard  [u] 👍  [d] 👎  [Enter] leave: ")) {
+		choice, _ := c.ask("[a] apply to the clipboard  [u] 👍  [d] 👎  [Enter] leave: ") // no answer is Enter
+		switch strings.ToLower(choice) {
 		case "a":
 			if _, err := h.Steering.Apply(ctx, h.scope, rewrite.ID); err != nil {
 				return err
@@ -118,7 +112,8 @@ func (c *cli) offerRewrite(ctx context.Context, h here, rewrite domain.Rewrite) 
 			_, err := h.vote(ctx, rewrite.ID, domain.VoteUp, "")
 			return err
 		case "d", "👎":
-			_, err := h.vote(ctx, rewrite.ID, domain.VoteDown, ask("What was wrong, in one line? "))
+			reason, _ := c.ask("What was wrong, in one line? ")
+			_, err := h.vote(ctx, rewrite.ID, domain.VoteDown, reason)
 			return err
 		case "", "q":
 			return nil

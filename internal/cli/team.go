@@ -1,19 +1,18 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
@@ -73,17 +72,11 @@ func (c *cli) joinCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *cli) teamToken() (string, error) {
-	token := c.env.Get("TACIT_TEAM_TOKEN")
-	if token == "" {
-		fmt.Fprint(c.stderr, "Your token: ")
-		if isTerminal(c.stdin) {
-			typed, _ := term.ReadPassword(int(c.stdin.(*os.File).Fd()))
-			token = string(typed)
-		} else {
-			token, _ = bufio.NewReader(c.stdin).ReadString('\n')
+func (c *cli) teamToken() (token string, err error) {
+	if token = c.env.Get("TACIT_TEAM_TOKEN"); token == "" {
+		if token, err = c.askSecret("Your token: "); err != nil && !errors.Is(err, io.EOF) {
+			return "", err
 		}
-		fmt.Fprintln(c.stderr)
 	}
 	if token = strings.TrimSpace(strings.TrimPrefix(token, "\ufeff")); token == "" {
 		return "", errors.New("no token was given; set TACIT_TEAM_TOKEN to the one that `tacit team add-member` printed")

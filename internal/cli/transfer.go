@@ -42,7 +42,7 @@ func (c *cli) importCommand() *cobra.Command {
 
 func (c *cli) readDrafts(service memory.Service, path string) ([]memory.Draft, error) {
 	if path == "-" {
-		return memory.ReadJSONL(c.input())
+		return memory.ReadJSONL(c.input)
 	}
 	return service.ReadPath(path)
 }

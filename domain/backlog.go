@@ -17,16 +17,13 @@ type Backlog struct {
 	Attempts  int       `json:"attempts,omitempty"`
 }
 
-// When a backlog is worth interrupting the user for.
-const (
-	stalledWaiting  = 24 * time.Hour
-	stalledFailures = 5
-)
+// stalledFailures is how many failures are worth interrupting the user for.
+const stalledFailures = 5
 
-// Stalled reports whether the work has waited on the user for a day, or keeps failing.
-func (b Backlog) Stalled(now time.Time) bool {
+// Stalled reports whether the work has waited on the user for longer than patience, or keeps failing.
+func (b Backlog) Stalled(now time.Time, patience time.Duration) bool {
 	if b.Reason.Waits() {
-		return b.Reason != BudgetSpent && now.Sub(b.HeldSince) >= stalledWaiting
+		return b.Reason != BudgetSpent && now.Sub(b.HeldSince) >= patience
 	}
 	return b.Attempts >= stalledFailures
 }

@@ -10,6 +10,7 @@ import (
 const (
 	MaxTitleChars = 200
 	MaxQuoteChars = 600 // of an event; a card that is typed or imported keeps its words whole
+	MaxTypedChars = 12000
 )
 
 // Origin says who wrote a card.

@@ -80,8 +80,8 @@ func TestTraces_AreFoundInAnyCaseAndEscaping(t *testing.T) {
 }
 
 func TestEvent_ShortenedKeepsALateRequestToRemember(t *testing.T) {
-	e := domain.Event{Role: domain.RoleUser, Text: strings.Repeat("log line\n", 3000) + "remember that it fails at night"}.Shortened()
-	require.Equal(t, domain.MaxEventChars, utf8.RuneCountInString(e.Text))
+	e := domain.Event{Role: domain.RoleUser, Text: strings.Repeat("log line\n", 3000) + "remember that it fails at night"}.Shortened(domain.DefaultEventChars)
+	require.Equal(t, domain.DefaultEventChars, utf8.RuneCountInString(e.Text))
 	require.Len(t, domain.Intents(e), 1)
 }
 

@@ -2,8 +2,11 @@ package domain
 
 import "time"
 
-// MaxEventChars is the most text that one event keeps.
-const MaxEventChars = 12000
+// How much text one event keeps: unless a setting says otherwise, and at most.
+const (
+	DefaultEventChars = 12000
+	MaxEventChars     = 48000
+)
 
 // Role says whose words an event or quote holds.
 type Role string

@@ -1,5 +1,7 @@
 package domain
 
+import "time"
+
 // Level is how bad a health check is. Its number is the exit status of `tacit health`.
 type Level int
 
@@ -35,4 +37,6 @@ func (t Thresholds) Level(value float64) Level {
 // HealthRules holds the thresholds of the six checks.
 type HealthRules struct {
 	RetryableShare, RejectedShare, ObserverP90, HeldSessions, IntentAge, PendingReviews Thresholds
+	// HeldFor is how long a conversation is held before it counts in HeldSessions.
+	HeldFor time.Duration
 }

@@ -57,19 +57,19 @@ func Intents(e Event) []Intent {
 	return intents
 }
 
-// Shortened returns e within MaxEventChars. Requests to remember are kept, wherever in a long message they stood.
-func (e Event) Shortened() Event {
-	if len(Cut(e.Text, MaxEventChars)) == len(e.Text) {
+// Shortened returns e within limit characters. Requests to remember are kept, wherever in a long message they stood.
+func (e Event) Shortened(limit int) Event {
+	if len(Cut(e.Text, limit)) == len(e.Text) {
 		return e
 	}
 	var kept strings.Builder
 	for _, intent := range Intents(e) {
-		if !strings.Contains(Cut(e.Text, MaxEventChars/2), intent.Text) {
+		if !strings.Contains(Cut(e.Text, limit/2), intent.Text) {
 			kept.WriteString("\n" + intent.Text)
 		}
 	}
-	late := Cut(kept.String(), MaxEventChars/2)
-	e.Text = Cut(e.Text, MaxEventChars-utf8.RuneCountInString(late)) + late
+	late := Cut(kept.String(), limit/2)
+	e.Text = Cut(e.Text, limit-utf8.RuneCountInString(late)) + late
 	return e
 }
 

@@ -24,10 +24,10 @@ const (
 	Stale      Relation = "stale"       // it names a file that is gone
 )
 
-// How many cards one link joins.
+// How many cards one link can join.
 const (
 	MinLinkCards = 2
-	MaxLinkCards = 8
+	MaxLinkCards = 32
 )
 
 // Link joins one card to another. The ledger holds it in both directions.

@@ -7,10 +7,7 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-const (
-	healthWindow = 24 * time.Hour
-	heldTooLong  = time.Hour
-)
+const healthWindow = 24 * time.Hour
 
 // Check is one of the six health checks.
 type Check struct {
@@ -39,7 +36,7 @@ func (m Monitor) Health(ctx context.Context) (Health, error) {
 	if err != nil {
 		return Health{}, err
 	}
-	vitals, err := m.Ledger.Vitals(ctx, now.Add(-heldTooLong))
+	vitals, err := m.Ledger.Vitals(ctx, now.Add(-m.Rules.HeldFor))
 	if err != nil {
 		return Health{}, err
 	}
@@ -55,7 +52,7 @@ func (m Monitor) Health(ctx context.Context) (Health, error) {
 	h.check("observer_turn_p90_s_24h", recent.Observer.P90, m.Rules.ObserverP90,
 		"the model is slow: choose a faster one, or lower llm.reasoning_effort or observer.batch_records")
 	h.check("held_sessions", float64(vitals.HeldSessions), m.Rules.HeldSessions,
-		"work has failed for over an hour: `tacit status` says why; mend that, then run `tacit wait`")
+		"work keeps failing: `tacit status` says why; mend that, then run `tacit wait`")
 	h.check("unresolved_intent_age_h", intentAge.Hours(), m.Rules.IntentAge,
 		"a \"remember that\" has no card yet: `tacit status` says what it waits for")
 	h.check("pending_reviews", float64(vitals.PendingReviews), m.Rules.PendingReviews,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
@@ -112,7 +113,25 @@ func TestHook_LinksNothingHeavy(t *testing.T) {
 	deps, err := exec.Command("go", "list", "-deps", "../cmd/hook").Output()
 	require.NoError(t, err)
 	require.Contains(t, string(deps), "hibiken/asynq")
-	for _, heavy := range []string{"sqlite", "uptrace", "prometheus", "cobra", "miniredis", "openai", "internal/redact", "internal/agent"} {
+	for _, heavy := range []string{"sqlite", "uptrace", "prometheus", "cobra", "miniredis", "openai", "toml", "internal/redact", "internal/agent"} {
 		require.NotContains(t, string(deps), heavy)
 	}
+}
+
+func TestHook_WaitsAsLongAsTheSettingsSay(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[hook]\ntimeout = '1s'\n")
+	l.Run("wait")
+	pid := daemonPID(l)
+	require.NoError(t, syscall.Kill(pid, syscall.SIGSTOP))
+	c, began := l.Conversation(), time.Now()
+	c.Retries = 0
+	c.Prompt("anyone there?")
+	require.Greater(t, time.Since(began), 900*time.Millisecond)
+
+	require.NoError(t, syscall.Kill(pid, syscall.SIGCONT))
+	l.Configure("")
+	l.Run("wait")
+	require.Equal(t, home.DefaultTimeouts(), home.Dir(l.Home).Timeouts())
 }

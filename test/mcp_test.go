@@ -94,7 +94,7 @@ func TestMCP_StoresNothingThatIsTooLongOrOffLimits(t *testing.T) {
 		require.True(t, failed, text)
 		return text
 	}
-	require.Contains(t, refusal(l, strings.Repeat("x", domain.MaxEventChars+1)), "limit of 12000 characters")
+	require.Contains(t, refusal(l, strings.Repeat("x", domain.MaxTypedChars+1)), "limit of 12000 characters")
 	require.Contains(t, refusal(l.In(l.Repository("bank", "git@example.com:bank/core.git")), "voted"), "nothing was stored")
 	l.Run("pause", "--project")
 	require.Contains(t, refusal(l, "voted"), "paused")

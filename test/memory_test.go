@@ -161,3 +161,35 @@ func TestSecrets_ReachNoFileQueueOrModel(t *testing.T) {
 		require.NotContains(t, queue.String(), secret)
 	}
 }
+
+func TestCapture_KeepsAsMuchOfAnEventAsTheSettingsSay(t *testing.T) {
+	t.Parallel()
+	for settings, chars := range map[string]int{"": 12000, "event_chars = 20000": 20000, "event_chars = 500": 500} {
+		l := harness.New(t)
+		l.Configure("[capture]\n" + settings)
+		c := l.Conversation()
+		c.User("list it")
+		c.Shell("ls", strings.Repeat("行", chars-4)+"keptlost", false)
+		l.Run("ingest", "--yes")
+		require.NotEmpty(t, l.FilesHolding("行kept"), settings)
+		require.Empty(t, l.FilesHolding("keptl"), settings)
+	}
+}
+
+func TestCapture_TellsTheUserAloneOfWorkThatHasWaited(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Conversation().Turn("we decided to store amounts as integer cents", "Understood.")
+	l.Run("wait")
+	start := func() harness.Reply {
+		return l.Conversation().Hook("session-start", "SessionStart", "source", "startup")
+	}
+	require.Zero(t, start())
+
+	l.Configure("[capture]\nnotice_after = '1ms'")
+	l.Run("wait")
+	reply := start()
+	require.Contains(t, reply.Notice, domain.NoModel.Advice())
+	require.NotContains(t, reply.Notice, "\n")
+	require.Empty(t, reply.Output.Context)
+}

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"strconv"
 	"time"
 
@@ -85,7 +86,7 @@ func (f *Fold) emit(event domain.Event, name string, text *block) {
 	}
 	event.ID = f.newID("e", string(event.Kind)+name, text.raw)
 	event.Text = text.clean(f.reader)
-	event = event.Shortened()
+	event = event.Shortened(cmp.Or(f.reader.EventChars, domain.DefaultEventChars))
 	if event.Text == "" && event.Kind != domain.EventToolCall {
 		return
 	}

@@ -25,6 +25,8 @@ type Reader struct {
 	Corrects func(domain.Exchange) bool
 	// Detector is the version of Corrects, which each digest carries.
 	Detector int
+	// EventChars, if set, is how much text an event keeps.
+	EventChars int
 	// DigestsOnly leaves out the events, and so most of the scrubbing.
 	DigestsOnly bool
 }

@@ -55,6 +55,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	a.embedding = sync.OnceValue(a.loadEmbedding)
 	a.Library = recall.NewLibrary(ledger, a.newIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Unwritten: new(capture.Unwritten), Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
+	a.Capture.Reader.EventChars = cfg.Capture.EventChars
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
 	a.Steering = steering.New(ledger, a.Model, a.Redactor, cfg, log)
 	return a, nil

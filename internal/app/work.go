@@ -36,7 +36,10 @@ func (a *App) observer() *observer.Observer {
 		}
 		return cards, err
 	}
-	return &observer.Observer{Ledger: a.Ledger, Model: a.Model, Search: search, Scrub: a.Redactor.Text, Config: a.Config.Observer}
+	return &observer.Observer{
+		Ledger: a.Ledger, Model: a.Model, Search: search, Scrub: a.Redactor.Text,
+		Config: a.Config.Observer, WhisperQuotes: a.Config.Memory.WhisperQuotes,
+	}
 }
 
 // Bell returns what enqueues due jobs on broker.

@@ -25,12 +25,8 @@ import (
 	"github.com/tacit-memory/tacit/repo"
 )
 
-const (
-	// touchPatience bounds the one write that a session-start makes before it answers.
-	touchPatience = 50 * time.Millisecond
-	// loadPatience is how long a session-start that started the daemon waits for the index. A prompt may follow at once, and cannot wait as long.
-	loadPatience = 250 * time.Millisecond
-)
+// touchPatience bounds the one write that a session-start makes before it answers.
+const touchPatience = 50 * time.Millisecond
 
 // Briefer composes the answers to hooks.
 type Briefer struct {
@@ -141,14 +137,15 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 	return nil
 }
 
-// loadIndex has the index made ready for the first prompt, which sees any error.
+// loadIndex has the index made ready for the first prompt, which sees any error. A session-start that started
+// the daemon spends a quarter of its time on that, since a prompt may follow at once and cannot wait as long.
 func (b *Briefer) loadIndex(ctx context.Context, a *Answer) {
 	load := func(ctx context.Context) { _, _ = b.Library.Index(ctx, a.conversation.ProjectID) }
 	if !a.request.Patient {
 		go load(ctx)
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, loadPatience-b.Ledger.Now().Sub(a.now))
+	ctx, cancel := context.WithTimeout(ctx, b.Config.Hook.StartTimeout.Duration/4-b.Ledger.Now().Sub(a.now))
 	defer cancel()
 	load(ctx)
 }
@@ -234,7 +231,7 @@ func (b *Briefer) addStallNotice(ctx context.Context, a *Answer) error {
 	}
 	backlog, err := b.Ledger.Backlog(ctx)
 	for _, held := range backlog {
-		if held.Stalled(a.now) {
+		if held.Stalled(a.now, b.Config.Capture.NoticeAfter.Duration) {
 			a.notice = fmt.Sprintf("Tacit has work waiting since %s: %s.", held.HeldSince.Local().Format("Jan 2"), held.Reason.Advice())
 			break
 		}

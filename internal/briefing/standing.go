@@ -9,8 +9,8 @@ import (
 	"github.com/tacit-memory/tacit/internal/memory"
 )
 
-// standingCandidates is more than ever fit.
-const standingCandidates = 60
+// shortestLine is less than any card takes, so that the candidates are more than ever fit.
+const shortestLine = 16
 
 // candidates are the standing cards of a scope, and their lines, as of one change to the cards.
 type candidates struct {
@@ -26,11 +26,11 @@ func (b *Briefer) candidatesFor(ctx context.Context, scope domain.Scope) (*candi
 		return last, err
 	}
 	found := &candidates{scope: scope, change: change}
-	if found.cards, err = b.Ledger.Standing(ctx, scope, standingCandidates); err != nil {
+	if found.cards, err = b.Ledger.Standing(ctx, scope, b.Config.Memory.StandingChars/shortestLine+1); err != nil {
 		return nil, err
 	}
 	for _, card := range found.cards {
-		found.lines = append(found.lines, standingLine(card))
+		found.lines = append(found.lines, standingLine(card, b.Config.Memory.QuoteChars))
 	}
 	b.standing.Store(found)
 	return found, nil
@@ -70,10 +70,10 @@ func standing(lines ...string) string {
 	return domain.Frame("tacit-preferences", header+"\n"+strings.Join(lines, "\n"))
 }
 
-func standingLine(card domain.Card) string {
+func standingLine(card domain.Card, quoteChars int) string {
 	line := "- " + card.ID + " "
 	if card.Fields.Trigger != "" {
 		line += "(" + domain.Clip(domain.OneLine(card.Fields.Trigger), 120) + ") "
 	}
-	return domain.Visible(line + memory.Quoted(card.Quotes[0], domain.MaxQuoteChars))
+	return domain.Visible(line + memory.Quoted(card.Quotes[0], quoteChars))
 }

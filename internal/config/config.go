@@ -16,6 +16,7 @@ type Config struct {
 	Budget   Budget   `toml:"budget" envPrefix:"BUDGET_"`
 	Memory   Memory   `toml:"memory" envPrefix:"MEMORY_"`
 	Capture  Capture  `toml:"capture" envPrefix:"CAPTURE_"`
+	Hook     Hook     `toml:"hook" envPrefix:"HOOK_"`
 	Observer Observer `toml:"observer" envPrefix:"OBSERVER_"`
 	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
 	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
@@ -50,6 +51,8 @@ func Default() Config {
 		LLM:      defaultLLM(),
 		Budget:   defaultBudget(),
 		Memory:   defaultMemory(),
+		Capture:  defaultCapture(),
+		Hook:     defaultHook(),
 		Observer: defaultObserver(),
 		Health:   defaultHealth(),
 		Worker:   Worker{Concurrency: 4, Grace: Duration{8 * time.Second}},
@@ -70,6 +73,7 @@ func (c Config) validate() error {
 		c.Health.validate(),
 		c.Memory.validate(),
 		c.Capture.validate(),
+		c.Hook.validate(),
 		c.Observer.validate(),
 		c.validateSteering(),
 		c.Pool.validate(),

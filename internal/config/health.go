@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -22,6 +23,8 @@ type Health struct {
 	HeldSessions   Thresholds `toml:"held_sessions" envPrefix:"HELD_SESSIONS_"`
 	IntentAge      Thresholds `toml:"unresolved_intent_age_h" envPrefix:"UNRESOLVED_INTENT_AGE_H_"`
 	PendingReviews Thresholds `toml:"pending_reviews" envPrefix:"PENDING_REVIEWS_"`
+	// HeldFor is how long a conversation is held before it counts in HeldSessions.
+	HeldFor Duration `toml:"held_for"`
 }
 
 // Thresholds are domain.Thresholds as they are written.
@@ -34,6 +37,7 @@ func defaultHealth() Health {
 	return Health{
 		RetryableShare: Thresholds{0.10, 0.25}, RejectedShare: Thresholds{0.30, 0.60}, ObserverP90: Thresholds{120, 300},
 		HeldSessions: Thresholds{1, 3}, IntentAge: Thresholds{1, 24}, PendingReviews: Thresholds{10, 50},
+		HeldFor: Duration{time.Hour},
 	}
 }
 
@@ -43,6 +47,7 @@ func (h Health) Rules() domain.HealthRules {
 		RetryableShare: domain.Thresholds(h.RetryableShare), RejectedShare: domain.Thresholds(h.RejectedShare),
 		ObserverP90: domain.Thresholds(h.ObserverP90), HeldSessions: domain.Thresholds(h.HeldSessions),
 		IntentAge: domain.Thresholds(h.IntentAge), PendingReviews: domain.Thresholds(h.PendingReviews),
+		HeldFor: h.HeldFor.Duration,
 	}
 }
 
@@ -54,6 +59,7 @@ func (h Health) validate() error {
 		h.HeldSessions.validate("held_sessions"),
 		h.IntentAge.validate("unresolved_intent_age_h"),
 		h.PendingReviews.validate("pending_reviews"),
+		atLeast("health.held_for", h.HeldFor.Duration, 0),
 	)
 }
 

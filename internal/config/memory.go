@@ -14,6 +14,7 @@ type Memory struct {
 	// KeepDigests is how many of a conversation's newest digests keep their text.
 	KeepDigests   int `toml:"keep_digests"`
 	WhisperCards  int `toml:"whisper_cards"`
+	WhisperQuotes int `toml:"whisper_quotes"`
 	StandingChars int `toml:"standing_chars"`
 	// CloseReadingCards is the most cards that a project can have for the whole embedding model
 	// to read its prompts, at some milliseconds each. Past that, only its word vectors are used.
@@ -31,7 +32,7 @@ type Memory struct {
 
 func defaultMemory() Memory {
 	return Memory{
-		KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, StandingChars: 1000, CloseReadingCards: 1000,
+		KeepEvents: Duration{7 * 24 * time.Hour}, KeepDigests: 60, WhisperCards: 2, WhisperQuotes: 3, StandingChars: 1000, CloseReadingCards: 1000,
 		QuoteChars: domain.MaxQuoteChars, AsideChars: 420, ShownVersions: 3, ShownLinks: 2, LinkRelevance: 0.75,
 	}
 }
@@ -41,6 +42,7 @@ func (m Memory) validate() error {
 		atLeast("memory.keep_events", m.KeepEvents.Duration, 0),
 		atLeast("memory.keep_digests", m.KeepDigests, 2),
 		atLeast("memory.whisper_cards", m.WhisperCards, 0),
+		atLeast("memory.whisper_quotes", m.WhisperQuotes, 1),
 		atLeast("memory.close_reading_cards", m.CloseReadingCards, 0),
 		atLeast("memory.standing_chars", m.StandingChars, 0),
 		atLeast("memory.quote_chars", m.QuoteChars, 1),

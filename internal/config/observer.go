@@ -3,6 +3,8 @@ package config
 import (
 	"errors"
 	"time"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // Observer sets how conversations are read for cards.
@@ -12,6 +14,8 @@ type Observer struct {
 	Rounds       int `toml:"rounds"`
 	// IntentTurns is how many completed turns may leave a "remember that" unanswered.
 	IntentTurns int `toml:"intent_turns"`
+	// LinkCards is the most cards in one suggested link.
+	LinkCards int `toml:"link_cards"`
 	// DetailChars is how much of a batch is shown besides its human messages and tool errors.
 	DetailChars int `toml:"detail_chars"`
 	// Quiet is how long a conversation rests before turns that seem to hold nothing are read.
@@ -19,7 +23,7 @@ type Observer struct {
 }
 
 func defaultObserver() Observer {
-	return Observer{BatchRecords: 200, Rounds: 12, IntentTurns: 3, DetailChars: 12000, Quiet: Duration{10 * time.Minute}}
+	return Observer{BatchRecords: 200, Rounds: 12, IntentTurns: 3, LinkCards: 8, DetailChars: 12000, Quiet: Duration{10 * time.Minute}}
 }
 
 func (o Observer) validate() error {
@@ -27,6 +31,7 @@ func (o Observer) validate() error {
 		atLeast("observer.batch_records", o.BatchRecords, 1),
 		atLeast("observer.rounds", o.Rounds, 1),
 		atLeast("observer.intent_turns", o.IntentTurns, 1),
+		between("observer.link_cards", o.LinkCards, domain.MinLinkCards, domain.MaxLinkCards),
 		atLeast("observer.detail_chars", o.DetailChars, 0),
 		atLeast("observer.quiet", o.Quiet.Duration, 0),
 	)

@@ -60,6 +60,9 @@ func run(parent context.Context, o Options, page *web.Server, log *slog.Logger) 
 	if err != nil {
 		return ending{}, err
 	}
+	if err := o.Home.LeaveTimeouts(cfg.Hook.Timeouts()); err != nil {
+		log.Error("the hooks keep their earlier timeouts", "error", err)
+	}
 	if d.app, err = app.Open(ctx, o.Home, cfg, log); err != nil {
 		return ending{}, err
 	}

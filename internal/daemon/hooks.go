@@ -10,12 +10,13 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/hook"
 )
 
 const (
-	// hookLifetime is longer than any hook waits, unless it was told to.
-	hookLifetime = 2 * time.Second
+	// hookLifetime is as long as any hook waits, unless it was told to.
+	hookLifetime = home.LongestTimeout
 	recordLimit  = time.Minute
 	// hookExit is how long a hook takes to end. The system tends to run the daemon on the core of the
 	// hook that woke it, so recording sooner would hold up that hook.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"net"
-	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/home"
@@ -66,7 +65,7 @@ func (c *call) launch() (net.Conn, error) {
 		}
 		return nil, net.ErrClosed // nothing to wait for: the daemon reads the spool
 	case SessionStart:
-		c.deadline.Reset(coldOpenPatience - time.Since(c.began))
+		c.allow(max(c.timeouts.Start, c.timeouts.Usual))
 		c.request.Patient = true
 	}
 	return launcher.Await(context.Background(), home.HookSocket)
@@ -78,6 +77,6 @@ func (c *call) await(conn net.Conn) (Response, error) {
 		if err != nil || response.Wait == 0 {
 			return response, err
 		}
-		c.deadline.Reset(response.Wait + patience)
+		c.deadline.Reset(response.Wait + patience(c.timeouts.Usual))
 	}
 }

@@ -17,11 +17,10 @@ import (
 	"github.com/tacit-memory/tacit/internal/spool"
 )
 
-// The deadlines leave room for the process to start and end within 200 ms and 1 s.
-const (
-	patience         = 180 * time.Millisecond
-	coldOpenPatience = 950 * time.Millisecond
-)
+// patience leaves room within a timeout for the process to start and end.
+func patience(timeout time.Duration) time.Duration {
+	return timeout - max(20*time.Millisecond, timeout/20)
+}
 
 // Run is the whole hook. It returns by its deadline whatever happens, and the caller
 // must then exit 0: the work may still be stuck on a read.
@@ -30,7 +29,7 @@ func Run(args []string, env home.Env, stdin io.Reader, stdout io.Writer) {
 		return
 	}
 	signal.Ignore(syscall.SIGPIPE)
-	c := call{env: env, stdout: stdout, began: time.Now(), deadline: time.NewTimer(patience)}
+	c := call{env: env, stdout: stdout, began: time.Now(), deadline: time.NewTimer(patience(home.DefaultTimeouts().Usual))}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -48,6 +47,7 @@ type call struct {
 	env      home.Env
 	stdout   io.Writer
 	began    time.Time
+	timeouts home.Timeouts
 	deadline *time.Timer
 
 	request Request
@@ -61,10 +61,12 @@ func (c *call) run(args []string, stdin io.Reader) (err error) {
 	if err := c.parseArgs(args); err != nil {
 		return err
 	}
-	if err := c.readInput(stdin); err != nil {
+	if c.home, err = home.Find(c.env); err != nil {
 		return err
 	}
-	if c.home, err = home.Find(c.env); err != nil {
+	c.timeouts = c.home.Timeouts()
+	c.allow(c.timeouts.Usual)
+	if err := c.readInput(stdin); err != nil {
 		return err
 	}
 	switch c.request.Kind {
@@ -74,6 +76,11 @@ func (c *call) run(args []string, stdin io.Reader) (err error) {
 		return c.ask()
 	}
 	return nil
+}
+
+// allow moves the deadline to a timeout, counted from the hook's start.
+func (c *call) allow(timeout time.Duration) {
+	c.deadline.Reset(patience(timeout) - time.Since(c.began))
 }
 
 func (c *call) parseArgs(args []string) error {

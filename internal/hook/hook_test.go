@@ -12,20 +12,26 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/internal/home"
 	"github.com/tacit-memory/tacit/internal/hook"
 )
 
 // The clock is synctest's, so the time that passes is the deadline itself and no measurement.
 func TestRun_GivesUpOnAnOpenInputWithinItsDeadline(t *testing.T) {
 	hook.Run(nil, nil, nil, nil) // sets up signal handling, which cannot be done inside a bubble
-	for _, kind := range []hook.Kind{hook.SessionStart, hook.Prompt, hook.Stop, hook.ToolFailure} {
-		synctest.Test(t, func(t *testing.T) {
-			stdin, open := io.Pipe()
-			defer open.Close()
-			began := time.Now()
-			hook.Run([]string{string(kind)}, nil, stdin, io.Discard)
-			require.Less(t, time.Since(began), 200*time.Millisecond)
-		})
+	dir := home.Dir(t.TempDir())
+	for _, timeout := range []time.Duration{50 * time.Millisecond, 2 * time.Second, 200 * time.Millisecond} {
+		require.NoError(t, dir.LeaveTimeouts(home.Timeouts{Usual: timeout, Start: time.Second}))
+		for _, kind := range []hook.Kind{hook.SessionStart, hook.Prompt, hook.Stop, hook.ToolFailure} {
+			synctest.Test(t, func(t *testing.T) {
+				stdin, open := io.Pipe()
+				defer open.Close()
+				began := time.Now()
+				hook.Run([]string{string(kind)}, home.Env{"TACIT_HOME=" + string(dir)}, stdin, io.Discard)
+				require.Less(t, time.Since(began), timeout)
+				require.Greater(t, time.Since(began), timeout/2)
+			})
+		}
 	}
 }
 
@@ -35,7 +41,7 @@ func TestRun_NamesTheLimitOnItsInput(t *testing.T) {
 		for _, kind := range []string{"session-start", "prompt", "stop", "tool-failure"} {
 			synctest.Test(t, func(t *testing.T) {
 				var stdout bytes.Buffer
-				hook.Run([]string{kind}, nil, strings.NewReader(fmt.Sprintf(`{"p":"%s"}`, strings.Repeat("x", size-8))), &stdout)
+				hook.Run([]string{kind}, home.Env{"HOME=" + t.TempDir()}, strings.NewReader(fmt.Sprintf(`{"p":"%s"}`, strings.Repeat("x", size-8))), &stdout)
 				require.Equal(t, named, strings.Contains(stdout.String(), "16 MiB"), kind)
 			})
 		}

@@ -85,8 +85,8 @@ func checkLength(card domain.Card) error {
 	for _, value := range card.Fields.All() {
 		texts = append(texts, value)
 	}
-	if slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > domain.MaxEventChars }) {
-		return fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxEventChars)
+	if slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > domain.MaxTypedChars }) {
+		return fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxTypedChars)
 	}
 	return nil
 }

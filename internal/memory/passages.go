@@ -37,7 +37,7 @@ func passages(source []byte, scrub func(string) string) []passage {
 	add := func(under string, start, stop int, listed bool) {
 		line += bytes.Count(source[counted:start], []byte("\n"))
 		counted = start
-		found = append(found, passage{under, words(start, stop, domain.MaxEventChars), line, listed})
+		found = append(found, passage{under, words(start, stop, domain.MaxTypedChars), line, listed})
 	}
 	for block := blockParser().Parse(text.NewReader(source)).FirstChild(); block != nil; block = block.NextSibling() {
 		afterParagraph := len(found) > 0 && block.PreviousSibling().Kind() == ast.KindParagraph
@@ -56,7 +56,7 @@ func passages(source []byte, scrub func(string) string) []passage {
 				}
 			}
 		case block.Kind() == ast.KindFencedCodeBlock && afterParagraph:
-			found[len(found)-1].text = words(counted, stop, domain.MaxEventChars)
+			found[len(found)-1].text = words(counted, stop, domain.MaxTypedChars)
 		default:
 			add(heading, start, stop, false)
 		}

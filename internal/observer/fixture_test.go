@@ -51,7 +51,7 @@ func (f *fixture) configure(change func(*config.Config)) {
 	cfg := config.Default()
 	cfg.LLM.BaseURL, cfg.LLM.Model = f.model.URL, scripted.Name
 	change(&cfg)
-	f.Model, f.Config = llm.New(cfg, f.Ledger), cfg.Observer
+	f.Model, f.Config, f.WhisperQuotes = llm.New(cfg, f.Ledger), cfg.Observer, cfg.Memory.WhisperQuotes
 }
 
 // apart moves f to a project and event ids of its own, so that fixtures can share a ledger.

@@ -90,11 +90,16 @@ func (t *turn) search(ctx context.Context, args searchArguments) (string, error)
 			continue
 		}
 		t.surfaced[card.ID] = card
-		for i, q := range card.Quotes[:min(len(card.Quotes), shownQuotes)] {
+		for i, q := range t.choosable(card) {
 			fmt.Fprintf(&out, "  quote %s, %s: %s\n", quoteID(i), q.Role, domain.Clip(inert(q.Text), shownChars))
 		}
 	}
 	return cmp.Or(out.String(), "No card matches."), nil
+}
+
+// choosable returns the quotes that a whisper search shows of card.
+func (t *turn) choosable(card domain.Card) []domain.Quote {
+	return card.Quotes[:min(len(card.Quotes), max(shownQuotes, t.WhisperQuotes))]
 }
 
 type eventArguments struct {

@@ -26,6 +26,8 @@ type Observer struct {
 	// Scrub removes secrets from what the model writes.
 	Scrub  func(string) string
 	Config config.Observer
+	// WhisperQuotes is how many of a card's quotes the model may choose for a whisper.
+	WhisperQuotes int
 }
 
 // batch is a domain.Batch with what it holds.

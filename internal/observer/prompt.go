@@ -24,7 +24,7 @@ Answer each request to remember with a card (set intent_id) or decline_intent.
 
 Make all your calls in one reply, mark_corrections last: unless you search or open, you get no other. If you can make only one call a reply, search first. With no call to make, reply "nothing".`
 
-func tools() []llm.Tool {
+func (o *Observer) tools() []llm.Tool {
 	text, texts := llm.String(""), llm.Array("", llm.String(""))
 	propose := func(bucket domain.Bucket, description string, fields ...llm.Property) llm.Tool {
 		properties := append([]llm.Property{llm.Required("title", text)}, fields...)
@@ -51,11 +51,11 @@ func tools() []llm.Tool {
 		propose(domain.Gotcha, "A trap that will recur, and the fix that worked.",
 			llm.Required("symptom", llm.String("the error's own key words")), llm.Required("fix", text)),
 		tool("reinforce", "Add evidence to a card.", llm.Required("card_id", text), llm.Required("evidence_ids", texts)),
-		tool("suggest_link", "Ask the user to link 2 to 8 cards. With same_as or supersedes, the first is kept.",
+		tool("suggest_link", fmt.Sprintf("Ask the user to link 2 to %d cards. With same_as or supersedes, the first is kept.", o.Config.LinkCards),
 			llm.Required("card_ids", texts),
 			llm.Required("relation", llm.String("", relations()...)), llm.Optional("reason", text)),
 		tool("decline_intent", "Decline a request to remember.", llm.Required("intent_id", text), llm.Required("reason", text)),
-		tool("deliver_whisper", "Hand the agent one card and 1 to 3 of its quotes.",
+		tool("deliver_whisper", fmt.Sprintf("Hand the agent one card and 1 to %d of its quotes.", o.WhisperQuotes),
 			llm.Required("card_id", text), llm.Required("quote_ids", texts)),
 		tool("mark_corrections", "List the user events that tell the agent that what it just did or said was wrong, unwanted "+
 			"or did not work, not those that only ask for more. Call it, if need be with none, whenever the user replied to the agent.",
@@ -64,7 +64,9 @@ func tools() []llm.Tool {
 }
 
 // OpeningTokens is the size of the part of every request that never varies.
-func OpeningTokens() int { return llm.Request{System: instructions, Tools: tools()}.Tokens() }
+func OpeningTokens() int {
+	return llm.Request{System: instructions, Tools: new(Observer).tools()}.Tokens()
+}
 
 func tool(name, description string, properties ...llm.Property) llm.Tool {
 	return llm.Tool{Name: name, Description: description, Parameters: llm.Object(properties...)}

@@ -9,9 +9,6 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// maxWhisperQuotes is how many of a card's quotes the model may choose for a whisper.
-const maxWhisperQuotes = 3
-
 // errNotStored answers a write that the batch does not own, so that its failure holds nothing.
 var errNotStored = mistake("that could not be stored; go on without it")
 
@@ -36,8 +33,8 @@ func (t *turn) suggestLink(ctx context.Context, args linkArguments) (string, err
 		}
 	}
 	switch {
-	case len(ids) < domain.MinLinkCards || len(ids) > domain.MaxLinkCards:
-		return "", mistake("a link joins %d to %d different cards", domain.MinLinkCards, domain.MaxLinkCards)
+	case len(ids) < domain.MinLinkCards || len(ids) > t.Config.LinkCards:
+		return "", mistake("a link joins %d to %d different cards", domain.MinLinkCards, t.Config.LinkCards)
 	case !slices.Contains(relations(), bare(args.Relation)):
 		return "", mistake("relation is one of %v", relations())
 	}
@@ -69,8 +66,8 @@ func (t *turn) deliverWhisper(ctx context.Context, args whisperArguments) (strin
 		return "", mistake("a batch delivers one whisper")
 	case !surfaced:
 		return "", mistake("no search with purpose %q has surfaced a card %q in this turn", forWhisper, args.CardID)
-	case len(args.QuoteIDs) == 0 || len(args.QuoteIDs) > maxWhisperQuotes:
-		return "", mistake("quote_ids names 1 to %d of the card's quotes", maxWhisperQuotes)
+	case len(args.QuoteIDs) == 0 || len(args.QuoteIDs) > t.WhisperQuotes:
+		return "", mistake("quote_ids names 1 to %d of the card's quotes", t.WhisperQuotes)
 	case t.batch.conversation.History:
 		return "not delivered: this conversation is over", nil
 	}
@@ -79,7 +76,7 @@ func (t *turn) deliverWhisper(ctx context.Context, args whisperArguments) (strin
 		ID:             domain.NewID("w", t.batch.ConversationID, strconv.Itoa(t.batch.FirstRecord)),
 		ConversationID: t.batch.ConversationID, CardID: card.ID,
 	}
-	for i := range min(len(card.Quotes), shownQuotes) {
+	for i := range t.choosable(card) {
 		if slices.ContainsFunc(args.QuoteIDs, func(id string) bool { return bare(id) == quoteID(i) }) {
 			whisper.Quotes = append(whisper.Quotes, i)
 		}

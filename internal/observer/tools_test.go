@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/repo"
 	"github.com/tacit-memory/tacit/repo/repotest"
 	"github.com/tacit-memory/tacit/test/scripted"
@@ -161,4 +162,16 @@ func TestArgumentsPastTheLimitAreRejectedByName(t *testing.T) {
 	f.observe(events(user("we queue on NATS")), scripted.Call("propose_decision", with(decision("Queue on NATS", "e1"), "cues", strings.Repeat(",", 256<<10))))
 	assert.Empty(t, f.cards())
 	assert.Equal(t, []string{"bad_field_value"}, f.outcomes())
+}
+
+func TestTheSettingsBoundALinkAndAWhisper(t *testing.T) {
+	f := newFixture(t)
+	a, b, c := f.learn("Queue on Redis", "queue on Redis"), f.learn("Queue on NATS", "queue on NATS"), f.learn("Queue on Kafka", "queue on Kafka")
+	f.configure(func(cfg *config.Config) { cfg.Observer.LinkCards, cfg.Memory.WhisperQuotes = 2, 1 })
+	f.observe(events(user("which queue?")), scripted.Call("search", args{"query": "queue", "purpose": "whisper"}).
+		And("suggest_link", args{"card_ids": []string{a.ID, b.ID, c.ID}, "relation": "relates_to"}).
+		And("deliver_whisper", args{"card_id": a.ID, "quote_ids": []string{"q1", "q2"}}))
+
+	assert.Equal(t, []string{"rejected: a link joins 2 to 2 different cards", "rejected: quote_ids names 1 to 1 of the card's quotes"}, f.lastRequest().Said("tool")[1:])
+	assert.Contains(t, f.lastRequest().Body, "link 2 to 2 cards")
 }

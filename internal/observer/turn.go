@@ -52,7 +52,7 @@ func (o *Observer) newTurn(b batch, attempt domain.Attempt) *turn {
 		Observer: o, batch: b, attempt: attempt, catalogue: newCatalogue(b),
 		request: llm.Request{
 			Caller: llm.Caller{PersonID: b.conversation.PersonID, Purpose: domain.ForObserving, Demand: demand, Subject: b.ID},
-			System: instructions, Tools: tools(),
+			System: instructions, Tools: o.tools(),
 		},
 		closed: map[string]bool{}, seen: map[string]bool{}, surfaced: map[string]domain.Card{}, matched: map[string]bool{},
 	}

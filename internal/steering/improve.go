@@ -14,7 +14,7 @@ import (
 
 const (
 	// MaxDraftChars is the limit on a draft. A rewrite of only its start would lose the rest.
-	MaxDraftChars = domain.MaxEventChars
+	MaxDraftChars = domain.MaxTypedChars
 	contextTurns  = 2
 	recentReasons = 3
 )

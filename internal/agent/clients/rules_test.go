@@ -131,11 +131,11 @@ func TestTacitNeverLearnsFromItself(t *testing.T) {
 func TestABlockIsScrubbedWholeAndThenCut(t *testing.T) {
 	straddle := func(limit int) string { return strings.Repeat("é", limit-3) + "hunt\x00er2" }
 	got := readLines(t, user(straddle(domain.MaxDigestChars)), calls("Bash", `{"a":"`+strings.Repeat("x", 490)+`hunter2"}`),
-		returns(straddle(domain.MaxEventChars)), says(straddle(domain.MaxDigestChars)), user("no, hunter2"))
+		returns(straddle(domain.DefaultEventChars)), says(straddle(domain.MaxDigestChars)), user("no, hunter2"))
 	all, err := json.Marshal(got)
 	require.NoError(t, err)
 	assert.NotContains(t, string(all), "hun")
-	assert.Len(t, []rune(got.Events[2].Text), domain.MaxEventChars)
+	assert.Len(t, []rune(got.Events[2].Text), domain.DefaultEventChars)
 	assert.Len(t, []rune(got.Digests[0].FinalAnswer), domain.MaxDigestChars)
 	assert.Len(t, got.Digests[0].Calls[0].Args, domain.MaxDigestArgChars)
 }

@@ -61,7 +61,7 @@ func (s *Server) improved(ctx context.Context, id string) (team.Improved, error)
 }
 
 // maxDraftChars leaves room for the marks that took the place of secrets.
-const maxDraftChars = 2 * domain.MaxEventChars
+const maxDraftChars = 2 * domain.MaxTypedChars
 
 // takeFeedback records what a member did with the pool's rewrites.
 func (s *Server) takeFeedback(ctx context.Context, c caller, feedback []domain.Feedback) error {

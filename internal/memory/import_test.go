@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/iotest"
 
 	"github.com/stretchr/testify/require"
 
@@ -47,7 +48,9 @@ func TestImport_NamesWhatIsWrong(t *testing.T) {
 		decision(`"recorded_at":"9999-12-31T23:00:00-05:00"`):                         "line 1: a time's year",
 		decision(`"reinforced":-1`):                                                   "line 1: version and reinforced",
 		decision(`"id":"a","supersedes":"b"`) + decision(`"id":"b","supersedes":"a"`): "supersedes itself",
-		"\n" + strings.Repeat("x", 16<<20+3):                                          "line 2 is over the limit of 16 MiB",
+		"\r\r\n\n\r" + decision(`"reinforced":-1`):                                    "line 5: version and reinforced",
+		"\n" + strings.Repeat("x", 16<<20) + "\r\n":                                   "line 2: not one JSON object",
+		"\n" + strings.Repeat("x", 16<<20+1):                                          "line 2 is over the limit of 16 MiB",
 	} {
 		_, err := importInto(t, s, text)
 		require.ErrorContains(t, err, want)
@@ -64,6 +67,18 @@ func TestImport_TakesVersionsInAnyOrderAndLosesNoWords(t *testing.T) {
 	require.Equal(t, []string{"a", "b", "c"}, domain.CardIDs(versions))
 	require.Contains(t, memory.Heading(versions[2]), "v3, 2026-05-03")
 	require.Equal(t, long, versions[0].Body)
+}
+
+func TestReadJSONL_TakesAnyLineEnd(t *testing.T) {
+	text := decision(`"id":"a"`) + "\n" + decision(`"id":"b"`)
+	want, err := memory.ReadJSONL(strings.NewReader(text))
+	require.NoError(t, err)
+	require.Len(t, want, 2)
+	for _, end := range []string{"\r", "\r\n"} {
+		got, err := memory.ReadJSONL(iotest.OneByteReader(strings.NewReader(strings.ReplaceAll(text, "\n", end))))
+		require.NoError(t, err)
+		require.Equal(t, want, got)
+	}
 }
 
 func FuzzImport(f *testing.F) {

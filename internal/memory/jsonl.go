@@ -47,6 +47,7 @@ type line struct {
 func ReadJSONL(r io.Reader) ([]Draft, error) {
 	lines := bufio.NewScanner(decoded(r))
 	lines.Buffer(nil, maxLineBytes+len("\r\n"))
+	lines.Split(anyLineEnd())
 	var drafts []Draft
 	number := 0
 	for lines.Scan() {
@@ -66,6 +67,29 @@ func ReadJSONL(r io.Reader) ([]Draft, error) {
 		return nil, fmt.Errorf("line %d is over the limit of %d MiB", number+1, maxLineBytes>>20)
 	}
 	return drafts, lines.Err()
+}
+
+// anyLineEnd splits at a line feed, a carriage return or both, and looks at each byte once.
+func anyLineEnd() bufio.SplitFunc {
+	seen := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		end := len(data)
+		if i := bytes.IndexAny(data[seen:], "\r\n"); i >= 0 {
+			end = seen + i
+		}
+		switch rest := string(data[end:min(end+2, len(data))]); {
+		case end > maxLineBytes:
+			return 0, nil, bufio.ErrTooLong
+		case len(data) == 0, !atEOF && (rest == "" || rest == "\r"):
+			seen = end
+			return 0, nil, nil
+		case rest == "\r\n":
+			seen = 0
+			return end + len(rest), data[:end], nil
+		}
+		seen = 0
+		return min(end+1, len(data)), data[:end], nil
+	}
 }
 
 func parseLine(text []byte) (Draft, error) {

@@ -2,39 +2,36 @@ package agent
 
 import "github.com/tacit-memory/tacit/internal/jsonscan"
 
-// A decoded member can take a hundred times its bytes. So a list or an object ends after mostMembers,
-// or after enoughMembers once it holds enoughBytes or, at all depths, enoughNested members.
+// A decoded member can take a hundred times its bytes. So once a record has had enoughMembers, or
+// giantRecord bytes, each list and object ends after fewMembers; and after mostMembers, at once.
 const (
-	mostMembers   = 10_000
-	enoughMembers = 100
-	enoughBytes   = 8 << 20
-	enoughNested  = 200_000
-	// smallRecord is not worth the look.
-	smallRecord = 256 << 10
+	fewMembers    = 100
+	enoughMembers = 200_000
+	mostMembers   = 250_000
 )
 
 // cutLists returns a record without the ends of its long lists and objects. Only ends
 // go, since a member may be private by a tag in one before it.
 func cutLists(data []byte) []byte {
-	if len(data) <= smallRecord {
+	if len(data) <= 2*enoughMembers {
 		return data
 	}
-	type list struct{ start, before, members int }
-	var open []list
+	var open []int // the members of each open list
 	var small []byte
-	copied, seen := 0, 0
+	copied, members := 0, 0
 	for i := 0; i < len(data); i++ {
-		switch kept := len(small) + i - copied; data[i] {
+		switch data[i] {
 		case '"':
 			i = jsonscan.ClosingQuote(data, i)
 		case '{', '[':
-			open = append(open, list{start: kept, before: seen})
+			open = append(open, 0)
 		case '}', ']':
 			open = open[:len(open)-1]
 		case ',':
-			l := &open[len(open)-1]
-			l.members, seen = l.members+1, seen+1
-			if l.members >= mostMembers || l.members >= enoughMembers && (kept-l.start >= enoughBytes || seen-l.before >= enoughNested) {
+			open[len(open)-1]++
+			members++
+			full := members >= enoughMembers || len(small)+i-copied >= giantRecord
+			if full && open[len(open)-1] >= fewMembers || members >= mostMembers {
 				small = append(small, data[copied:i]...)
 				copied, _ = jsonscan.ClosingBracket(data, i)
 				i = copied - 1

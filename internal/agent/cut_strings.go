@@ -2,74 +2,69 @@ package agent
 
 import (
 	"bytes"
-	"runtime/debug"
+	"encoding/json"
 	"strings"
-	"unsafe"
+	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/internal/jsonscan"
-	"github.com/tacit-memory/tacit/internal/redact"
 )
 
-// The copies of a giant record would take hundreds of megabytes.
-const (
-	giantRecord = 8 << 20
-	longString  = 128 << 10
-	// keptEnd is how much of each end of a long string stays: no less than an event or a digest keeps.
-	keptEnd    = 48 << 10
-	pieceBytes = 16 << 10
-)
+const pieceBytes = 16 << 10
 
-// cutStrings returns a giant record with each long string scrubbed whole, and only then cut. It overwrites data.
-func cutStrings(data []byte, scrub func(string) string) []byte {
-	if len(data) <= giantRecord {
-		return data
-	}
-	var small []byte
-	copied := 0
+// cutStrings returns a record with each string of over three times keep bytes scrubbed whole, and only
+// then cut to that much of each end. It overwrites data, and leaves out the space between values.
+func cutStrings(data []byte, keep int, scrubEnds func([]byte, int) string) []byte {
+	small := data[:0]
 	for i := 0; i < len(data); i++ {
-		if data[i] != '"' {
-			continue
-		}
-		open := i
-		if i = jsonscan.ClosingQuote(data, open); i-open > longString && i < len(data) {
-			text := unescapeInPlace(data[open+1 : i])
-			if len(text) > giantRecord {
-				debug.FreeOSMemory() // room for the scrubber's copy
+		switch open := i; data[i] {
+		case ' ', '\t', '\r', '\n':
+		case '"':
+			if i = jsonscan.ClosingQuote(data, open); i-open > 3*keep {
+				small = appendEnds(small, scrubEnds(unescapeInPlace(data[open+1:i]), keep), keep)
+			} else {
+				small = append(small, data[open:i+1]...)
 			}
-			small, copied = gjson.AppendJSONString(append(small, data[copied:open]...), ends(scrub(text))+redact.Reopen(text)), i+1
+		default:
+			small = append(small, data[i])
 		}
 	}
-	if small == nil {
-		return data
-	}
-	return append(small, data[copied:]...)
+	return small
 }
 
-func ends(text string) string {
-	if len(text) <= 2*keptEnd {
-		return text
+// appendEnds appends text as a JSON string, cut again if markers and escapes have made it much longer.
+func appendEnds(to []byte, text string, keep int) []byte {
+	var buffer bytes.Buffer
+	encoder := json.NewEncoder(&buffer)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // strings always encode
+	quoted := bytes.TrimSpace(buffer.Bytes())
+	if len(quoted) <= 3*keep {
+		return append(to, quoted...)
 	}
-	return strings.ToValidUTF8(text[:keptEnd]+"\n"+text[len(text)-keptEnd:], "")
+	to = append(append(to, quoted[:pieceEnd(quoted, keep)]...), `\n`...)
+	return append(to, quoted[pieceEnd(quoted, len(quoted)-keep):]...)
 }
 
-// unescapeInPlace returns the text of a JSON string's inside, in the same memory and without NULs.
-func unescapeInPlace(inside []byte) string {
+// unescapeInPlace returns the text of a JSON string's inside, in the same memory.
+func unescapeInPlace(inside []byte) []byte {
 	text := inside[:0]
 	for rest := inside; len(rest) > 0; {
-		n := pieceEnd(rest)
-		piece := strings.ReplaceAll(gjson.Parse(`"`+string(rest[:n])+`"`).Str, "\x00", "")
-		text, rest = append(text, piece...), rest[n:] // no escape is shorter than what it stands for
+		n := pieceEnd(rest, pieceBytes)
+		text, rest = append(text, gjson.Parse(`"`+string(rest[:n])+`"`).Str...), rest[n:] // no escape is shorter than what it stands for
 	}
-	return unsafe.String(unsafe.SliceData(text), len(text))
+	return text
 }
 
-// pieceEnd returns a place near pieceBytes that splits no escape and no surrogate pair.
-func pieceEnd(rest []byte) int {
+// pieceEnd returns a place at or just after near that splits no character, escape or surrogate pair.
+func pieceEnd(rest []byte, near int) int {
 	i := 0
-	for i < min(pieceBytes, len(rest)) {
+	for i < min(near, len(rest)) {
 		switch {
+		case rest[i] >= utf8.RuneSelf:
+			_, size := utf8.DecodeRune(rest[i:])
+			i += size
 		case rest[i] != '\\':
 			i++
 		case !bytes.HasPrefix(rest[i:], []byte(`\u`)):

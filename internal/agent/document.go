@@ -19,7 +19,7 @@ type Rewriter interface {
 // document is the source for one JSON object whose member listKey lists the records. Each other
 // member is a record too, an object of that member alone. Reading stops where the document is
 // broken, for it may be half rewritten.
-func document(file io.ReaderAt, listKey string) source {
+func document(file io.ReaderAt, listKey string, cut cutter) source {
 	return func(from place) iter.Seq2[record, error] {
 		return func(yield func(record, error) bool) {
 			var at place
@@ -34,14 +34,18 @@ func document(file io.ReaderAt, listKey string) source {
 					return true
 				}
 				if p.end-p.start > MaxRecordBytes || p.depth > MaxRecordDepth {
-					return yield(record{nil, start, at}, nil)
+					return yield(record{start: start, end: at}, nil)
 				}
 				defer admit(p.end - p.start)()
 				data, err := p.load(file)
 				if ignoreEOF(err) != nil {
 					yield(record{}, err)
 				}
-				return err == nil && json.Valid(data) && yield(record{data, start, at}, nil)
+				if err != nil || !json.Valid(data) {
+					return false
+				}
+				small, partial := cut(data)
+				return yield(record{small, partial, start, at}, nil)
 			})
 			if ignoreEOF(err) != nil {
 				yield(record{}, err)

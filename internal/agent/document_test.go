@@ -14,7 +14,7 @@ func FuzzDocument(f *testing.F) {
 	f.Fuzz(func(t *testing.T, list string, cut uint) {
 		listed := func(text string) []json.RawMessage {
 			parts := []json.RawMessage{}
-			for r, err := range document(strings.NewReader(text), "messages")(place{}) {
+			for r, err := range document(strings.NewReader(text), "messages", uncut)(place{}) {
 				require.NoError(t, err)
 				if r.end.Lines > r.start.Lines {
 					parts = append(parts, r.data)

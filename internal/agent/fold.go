@@ -42,7 +42,6 @@ func (f *Fold) feed(parser Parser, r record) {
 	if !parser.Carrying() {
 		f.restart = r.start
 	}
-	r.data = cutLists(cutStrings(r.data, f.reader.Scrub))
 	f.record = r
 	f.Stamp("", time.Time{})
 	unreadable := r.data == nil || parser.Parse(r.data, f) != nil
@@ -50,7 +49,7 @@ func (f *Fold) feed(parser Parser, r record) {
 		return
 	}
 	f.chunk.Records++
-	if unreadable {
+	if unreadable || r.partial {
 		f.chunk.Unreadable++
 	}
 }

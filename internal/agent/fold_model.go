@@ -64,6 +64,9 @@ func (f *Fold) Say(text string) {
 	said, t := &block{raw: text}, f.current()
 	f.emit(domain.Event{Role: domain.RoleAssistant, Kind: domain.EventText}, "", said)
 	if t.lastSaid = said; len(t.said) < domain.MaxDigestCalls {
+		if len(f.record.data) > readBuffer { // which said would keep in memory
+			said = &block{text: said.cut(f.reader, domain.MaxDigestChars), scrubbed: true}
+		}
 		t.said = append(t.said, said)
 	}
 }

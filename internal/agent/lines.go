@@ -12,13 +12,13 @@ import (
 )
 
 // lines is the source for JSON Lines.
-func lines(file io.ReaderAt) source {
+func lines(file io.ReaderAt, cut cutter) source {
 	return func(at place) iter.Seq2[record, error] {
 		return func(yield func(record, error) bool) {
-			buffer := bufio.NewReaderSize(io.NewSectionReader(file, at.Offset, math.MaxInt64-at.Offset), readBuffer)
+			buffer := bufio.NewReaderSize(io.NewSectionReader(lineFeeds{file}, at.Offset, math.MaxInt64-at.Offset), readBuffer)
 			for more := true; more; {
 				var err error
-				if at, more, err = yieldLine(buffer, file, at, yield); err != nil {
+				if at, more, err = yieldLine(buffer, file, at, cut, yield); err != nil {
 					yield(record{}, err)
 				}
 			}
@@ -26,9 +26,31 @@ func lines(file io.ReaderAt) source {
 	}
 }
 
+// lineFeeds is a file with a line feed in place of each carriage return that ends a line by itself.
+type lineFeeds struct{ file io.ReaderAt }
+
+func (l lineFeeds) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := l.file.ReadAt(p, offset)
+	for rest := p[:n]; ; {
+		i := bytes.IndexByte(rest, '\r')
+		if i < 0 {
+			return n, err
+		}
+		next := rest[i+1:]
+		if len(next) == 0 {
+			next = []byte{'\n'} // stays at the file's end, where one may yet be written
+			_, _ = l.file.ReadAt(next, offset+int64(n))
+		}
+		if next[0] != '\n' {
+			rest[i] = '\n'
+		}
+		rest = rest[i+1:]
+	}
+}
+
 // yieldLine yields the records of the line at a place, and returns the place after it. A long line is
 // measured before it is loaded, so that one past the limit takes no memory.
-func yieldLine(buffer *bufio.Reader, file io.ReaderAt, at place, yield func(record, error) bool) (next place, more bool, err error) {
+func yieldLine(buffer *bufio.Reader, file io.ReaderAt, at place, cut cutter, yield func(record, error) bool) (next place, more bool, err error) {
 	line, size, err := measureLine(buffer)
 	ended := err == nil
 	if !ended && !errors.Is(err, io.EOF) {
@@ -46,7 +68,8 @@ func yieldLine(buffer *bufio.Reader, file io.ReaderAt, at place, yield func(reco
 		start := at
 		at.Offset += length
 		at.Records++
-		if !yield(record{data, start, at}, nil) {
+		small, partial := cut(data)
+		if !yield(record{small, partial, start, at}, nil) {
 			return at, false, nil
 		}
 	}
@@ -89,10 +112,13 @@ func split(line []byte, size int64, ended bool) iter.Seq2[[]byte, int64] {
 				}
 				return
 			}
-			if !yield(withinLimits(rest[:length], depth), int64(len(line)-len(rest)+length)) {
+			used := int64(len(line) - len(rest) + length)
+			if line = rest[length:]; length > giantRecord {
+				line = bytes.Clone(line) // so that the giant is freed once it has been cut
+			}
+			if !yield(withinLimits(rest[:length], depth), used) {
 				return
 			}
-			line = rest[length:]
 		}
 	}
 }

@@ -21,6 +21,8 @@ type Reader struct {
 	// Scrub removes the secrets of a text, and ScrubJSON those of each string in a tool's input.
 	Scrub     func(string) string
 	ScrubJSON func([]byte) string
+	// ScrubEnds scrubs a text too large to copy, which it may overwrite, and returns about n bytes of each end.
+	ScrubEnds func(text []byte, n int) string
 	// Corrects reports whether a message finds fault with the turn before it.
 	Corrects func(domain.Exchange) bool
 	// Detector is the version of Corrects, which each digest carries.
@@ -36,20 +38,27 @@ type Reader struct {
 // whenever the file has grown.
 func (r Reader) Read(client Client, path, position string) iter.Seq2[domain.Chunk, error] {
 	return func(yield func(domain.Chunk, error) bool) {
-		if err := r.read(client, path, position, yield); err != nil {
+		file, err := Open(path)
+		if err != nil {
+			yield(domain.Chunk{}, fmt.Errorf("read transcript: %w", err))
+			return
+		}
+		defer file.Close()
+		r.ReadContent(client, path, file, position)(yield)
+	}
+}
+
+// ReadContent is Read, given the content of the file at path.
+func (r Reader) ReadContent(client Client, path string, content io.ReaderAt, position string) iter.Seq2[domain.Chunk, error] {
+	return func(yield func(domain.Chunk, error) bool) {
+		if err := r.read(client, path, content, position, yield); err != nil {
 			yield(domain.Chunk{}, fmt.Errorf("read transcript: %w", err))
 		}
 	}
 }
 
-func (r Reader) read(client Client, path, encoded string, yield func(domain.Chunk, error) bool) error {
-	file, err := Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-
-	records, at := sourceFor(client, file), resume(file, encoded)
+func (r Reader) read(client Client, path string, file io.ReaderAt, encoded string, yield func(domain.Chunk, error) bool) error {
+	records, at := r.sourceFor(client, file), resume(file, encoded)
 	parser, fold := client.NewParser(path), &Fold{reader: r}
 	fold.Header = r.readHeader(client, path, records, at.Turn)
 	fold.Compacted = at.Compacted
@@ -90,13 +99,14 @@ func Open(path string) (*os.File, error) {
 	return os.Open(path)
 }
 
-func sourceFor(client Client, file io.ReaderAt) source {
+func (r Reader) sourceFor(client Client, file io.ReaderAt) source {
+	cutter := func(data []byte) ([]byte, bool) { return cut(data, r.ScrubEnds) }
 	if rewriter, ok := client.(Rewriter); ok {
 		if key := rewriter.ListKey(readHead(file)); key != "" {
-			return document(file, key)
+			return document(file, key, cutter)
 		}
 	}
-	return lines(file)
+	return lines(file, cutter)
 }
 
 func readHead(file io.ReaderAt) []byte {

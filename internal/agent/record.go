@@ -25,8 +25,14 @@ type place struct {
 // and is valid only until the next record is read.
 type record struct {
 	data       []byte
+	partial    bool // something that Tacit keeps may have been cut from data
 	start, end place
 }
+
+// cutter makes the data of a record small enough to decode.
+type cutter func(data []byte) (small []byte, partial bool)
+
+func uncut(data []byte) ([]byte, bool) { return data, false }
 
 // source yields the complete records that follow a place.
 type source func(from place) iter.Seq2[record, error]

@@ -73,7 +73,7 @@ func openLedger(ctx context.Context, dir home.Dir, cfg config.Config) (*repo.Led
 
 // NewReader returns the one way in which transcripts are read.
 func NewReader(redactor *redact.Redactor) agent.Reader {
-	return agent.Reader{Scrub: redactor.Text, ScrubJSON: redactor.JSON, Corrects: correction.Detect, Detector: correction.Version}
+	return agent.Reader{Scrub: redactor.Text, ScrubJSON: redactor.JSON, ScrubEnds: redactor.Ends, Corrects: correction.Detect, Detector: correction.Version}
 }
 
 // Close releases the ledger.

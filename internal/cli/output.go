@@ -85,7 +85,7 @@ func table(rows ...string) string {
 }
 
 func unreadableText(records int, noun string) string {
-	return report.Count(records, noun) + " that could not be read, or passed the limit of 64 MiB or 1,000 levels"
+	return report.Count(records, noun) + " that could not be read whole, or passed the limit of 64 MiB or 1,000 levels"
 }
 
 // progress returns a bar that shows only in a terminal.

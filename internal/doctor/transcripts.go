@@ -89,6 +89,7 @@ func makesSense(client agent.Client, path string) error {
 	reader := agent.Reader{
 		Scrub:     func(text string) string { return text },
 		ScrubJSON: func(input []byte) string { return string(input) },
+		ScrubEnds: func(text []byte, n int) string { return string(text[:min(len(text), n)]) },
 		Corrects:  func(domain.Exchange) bool { return false },
 	}
 	var records, unreadable, events, turns, steps int

@@ -2,68 +2,63 @@ package redact
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 	"unsafe"
 )
 
-const (
-	privateOpen  = "<private>"
-	privateClose = "</private>"
-)
-
 // BlankPrivate returns s with only the line breaks of its private passages, so that the rest keeps its line numbers.
 func BlankPrivate(s string) string {
-	public, _ := dropPrivate(s, true)
+	public, _ := dropPrivate([]byte(s), true)
 	return public
 }
 
 // Unclosed returns the number of the line where a private passage opens and never closes, or 0.
 // All that follows such a tag is dropped, which its writer may not have meant.
 func Unclosed(s string) int {
-	if public, cut := dropPrivate(s, true); cut {
+	if public, unclosed := dropPrivate([]byte(s), true); unclosed > 0 {
 		return strings.Count(public, "\n") + 1
 	}
 	return 0
 }
 
-// dropPrivate removes <private> passages, in any letter case. They nest, and one left open
-// cuts off the rest, unless its tag is only mentioned.
-func dropPrivate(s string, keepLines bool) (public string, cut bool) {
-	if !hasTag(s, privateOpen) {
-		return s, false
+// dropPrivate removes <private> passages. They nest, and one left open cuts off the rest, unless
+// its tag is only mentioned. It overwrites text, since a copy could be 64 MiB.
+func dropPrivate(text []byte, keepLines bool) (public string, unclosed int) {
+	if !hasTag(view(text)) {
+		return view(text), 0
 	}
-	out := make([]byte, 0, len(s))
-	var open []int // where in out each open passage starts
+	out, open := text[:0], 0
 	var gaps gapList
 	// Tags are sought in the output, so that a removal cannot splice a new one together.
-	for piece := range strings.SplitAfterSeq(s, ">") {
-		switch out = append(out, piece...); {
-		case endsWithTag(out, privateOpen):
-			open = append(open, len(out)-len(privateOpen))
-		case len(open) > 0 && endsWithTag(out, privateClose):
-			start := open[len(open)-1]
+	for piece := range bytes.SplitAfterSeq(text, []byte(">")) {
+		out = append(out, piece...)
+		switch t, ok := lastTag(view(out)); {
+		case !ok, len(piece) == 0:
+		case !t.closes:
+			open++
+		case open > 0:
+			start := lastOpening(view(out))
 			if keepLines {
 				gaps = gaps.widen(start, bytes.Count(out[start:], []byte("\n")))
 			}
-			out, open = out[:start], open[:len(open)-1]
+			out, open = out[:start], open-1
 		}
 	}
-	if i := slices.IndexFunc(open, func(start int) bool { return !mentioned(out, start) }); i >= 0 {
-		out, cut = out[:open[i]], true
+	for t := range tags(view(out)) {
+		if t.closes {
+			continue
+		}
+		if !t.mentioned(view(out)) {
+			out = out[:t.start]
+			break
+		}
+		open--
 	}
-	out = gaps.restore(out)
-	return unsafe.String(unsafe.SliceData(out), len(out)), cut // a copy could be 64 MiB
+	return view(gaps.restore(out)), open
 }
 
-// mentioned reports whether the opening tag at start is a type argument, as in PKey<Private>, or stands alone in backticks.
-func mentioned(text []byte, start int) bool {
-	if start == 0 {
-		return false
-	}
-	before, tag, after := text[start-1], text[start:start+len(privateOpen)], text[start+len(privateOpen):]
-	return isAlnum(before) && string(tag) == "<Private>" || before == '`' && bytes.HasPrefix(after, []byte("`"))
-}
+// view is text as a string, for as long as text stays the same.
+func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // gap is a place in a text where line breaks were dropped.
 type gap struct{ at, breaks int }
@@ -91,21 +86,4 @@ func (gaps gapList) restore(text []byte) []byte {
 		}
 	}
 	return append(out, text[done:]...)
-}
-
-func hasTag(s, tag string) bool {
-	for {
-		i := strings.IndexByte(s, '<')
-		if i < 0 {
-			return false
-		}
-		if hasPrefixFold(s[i:], tag) {
-			return true
-		}
-		s = s[i+1:]
-	}
-}
-
-func endsWithTag(b []byte, tag string) bool {
-	return len(b) >= len(tag) && bytes.EqualFold(b[len(b)-len(tag):], []byte(tag))
 }

@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf8"
 )
 
 const (
@@ -49,9 +50,11 @@ func New() *Redactor {
 // Text returns s as valid UTF-8, without its private passages and with [redacted:<kind>] in place
 // of each secret. Scrubbing the result again changes nothing.
 func (r *Redactor) Text(s string) string {
-	s, _ = dropPrivate(strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), ""), false)
+	if !printable(s) || hasTag(s) {
+		s, _ = dropPrivate(dropUnprintable([]byte(s)), false)
+	}
 	for range maxPasses {
-		secrets := r.scanner().scan(s)
+		secrets := slices.Collect(r.scanner().scan(s))
 		if len(secrets) == 0 {
 			break
 		}
@@ -60,26 +63,69 @@ func (r *Redactor) Text(s string) string {
 	return s
 }
 
-// secret is a range of bytes to hide.
+// Ends is Text for a text too large to copy, which it overwrites. It looks for secrets in the
+// whole, and returns what is left of the first and last n bytes, a line apart. A tag follows for each
+// private passage still open, since the text may be one part of a message.
+func (r *Redactor) Ends(text []byte, n int) string {
+	const deepest = 100 // bounds the tags that are added
+	s, unclosed := dropPrivate(dropUnprintable(text), false)
+	if len(s) > 2*n {
+		middle := secret{start: n, end: len(s) - n}
+		secrets := []secret{middle}
+		for found := range r.scanner().scan(s) {
+			if found.start < middle.start || found.end > middle.end {
+				secrets = append(secrets, found)
+			}
+		}
+		s = mask(s, secrets)
+	}
+	return r.Text(s) + strings.Repeat(privateOpen, min(unclosed, deepest))
+}
+
+func printable(s string) bool { return utf8.ValidString(s) && !strings.Contains(s, "\x00") }
+
+// dropUnprintable removes NULs and invalid UTF-8. It overwrites text.
+func dropUnprintable(text []byte) []byte {
+	if printable(view(text)) {
+		return text
+	}
+	out := text[:0]
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r != 0 && (r != utf8.RuneError || size > 1) {
+			out = append(out, text[:size]...)
+		}
+		text = text[size:]
+	}
+	return out
+}
+
+// secret is a range of bytes to hide. One of no kind is only left out, for a line break.
 type secret struct {
 	start, end int
 	kind       string
 }
 
-func marker(kind string) string { return markerStart + kind + "]" }
+func marker(kind string) string {
+	if kind == "" {
+		return "\n"
+	}
+	return markerStart + kind + "]"
+}
 
 // mask gives secrets that overlap one marker. Of two that start together the one found later
 // names it, since a value's format says more than the name before it.
 func mask(s string, secrets []secret) string {
 	slices.Reverse(secrets)
 	slices.SortStableFunc(secrets, func(a, b secret) int { return cmp.Compare(a.start, b.start) })
-	var out strings.Builder
-	size := len(s)
+	size, done := len(s), 0
 	for _, found := range secrets {
-		size += len(marker(found.kind))
+		size += len(marker(found.kind)) - max(0, found.end-max(found.start, done))
+		done = max(done, found.end)
 	}
-	out.Grow(size) // once, since a text may be 64 MiB
-	done := 0
+	var out strings.Builder
+	out.Grow(size) // once, since a text may be megabytes
+	done = 0
 	for _, found := range secrets {
 		if found.start >= done {
 			out.WriteString(s[done:found.start])

@@ -89,6 +89,8 @@ func harmless() []string {
 		"use a Bearer token", "Bearer authentication", "Authorization: Bearer $TOKEN", "pass --token TOKEN", "mysql -u root -p shop",
 		"task-runner-with-a-long-name-2", "sk-learn-compatible-estimators", "lip_sync_animation_controller ", "npm_config_registry",
 		`HasPrefix(s, "` + pemBegin + `")`, "-----BEGIN CERTIFICATE-----\n" + pemLine + "\n-----END CERTIFICATE-----",
+		"class A { private: List<PrivateKey> k; };", "PKey< Private > k", "load::<Private>(k)", "ssh -i <private key> <private-key> <private_ip>",
+		`<Private role="admin"><Page/></Private>`, `<private/> <private id="1" />`, "if n < private && m > 0", "#include <private/a.h>",
 		"fn load() -> PKey<Private> { key }", "a stray </private> stays", "密码不对，请重试", "",
 	}
 }
@@ -126,21 +128,45 @@ func TestText_FindsTokensInAnySurroundings(t *testing.T) {
 func TestText_DropsPrivatePassages(t *testing.T) {
 	r := New()
 	for text, want := range map[string]string{
-		"a <private>b\nc</private> d":                 "a  d",
-		"a<PRIVATE>b</Private>c<private>d</private>e": "ace",
-		"a<Private>b</Private>c":                      "ac",
-		"a<private>b<private>c</private>d</private>e": "ae",
-		"a<private>b<private>c</private>d":            "a",
-		"a <Private>never closed":                     "a ",
-		"a<pri<private></private>vate>b</private>c":   "ac",
-		"a<pri\x00vate>b</private>c":                  "ac",
-		"K<Private> a<private>b</private>c":           "K<Private> ac",
-		"use `<private>` tags<private>b":              "use `<private>` tags",
-		"`<private>`a`</private>`b":                   "``b",
-		"`<private>a` b":                              "`",
-		"<private>a</private></private>b":             "</private>b",
+		"a <private>b\nc</private> d":                      "a  d",
+		"a<PRIVATE>b</Private>c<private>d</private>e":      "ace",
+		"a<Private>b</Private>c":                           "ac",
+		"a<private>b<private>c</private>d</private>e":      "ae",
+		"a<private>b<private>c</private>d":                 "a",
+		"a <Private>never closed":                          "a ",
+		"a<pri<private></private>vate>b</private>c":        "ac",
+		"a<pri\x00vate>b</private>c":                       "ac",
+		"K<Private> a<private>b</private>c":                "K<Private> ac",
+		"use `<private>` tags<private>b":                   "use `<private>` tags",
+		"`<private>`a`</private>`b":                        "``b",
+		"`<private>a` b":                                   "`",
+		"a<private >b</private >c< private>d< / private>e": "ace",
+		"a<\tPRIVATE\n>b</\u3000private\u00a0>c":           "ac",
+		"a < private > never closed":                       "a ",
+		`a<private why="pay">b</private>c`:                 "ac",
+		`a\<private\>b<\/private>c`:                        `a\c`,
+		"a<private>ssh -i <private key></private>c":        "ac",
+		"a<pri<private></private>vate >b":                  "a",
+		"token=abc123def456<Private> b":                    "token=[redacted:token]<Private> b",
+		"a `<private >` b":                                 "a `<private >` b",
+		"<private>a</private></private>b":                  "</private>b",
 	} {
 		assert.Equal(t, want, r.Text(text), text)
+	}
+}
+
+func TestEnds(t *testing.T) {
+	r, gap := New(), strings.Repeat(" ", 100)
+	for text, want := range map[string]string{
+		"0123456789" + gap + "9876543210":                "0123456789\n9876543210",
+		"一二三四" + gap + "四三二一":                            "一二三\n三二一",
+		"a sk-" + fake + gap + "z":                       "a █         z",
+		"a" + gap + "DB_PASSWORD=" + opaque + " z":       "a         \n z",
+		"a<private>" + gap + "</private>b\x00\xff":       "ab",
+		"a<private >b< private>" + gap:                   "a<private><private>",
+		"a" + gap + "PKey<Private>" + gap + "9876543210": "a         \n9876543210",
+	} {
+		assert.Equal(t, want, anyMarker.ReplaceAllString(r.Ends([]byte(text), 10), "█"), text)
 	}
 }
 
@@ -236,6 +262,15 @@ func checkProperties(t *testing.T, r *Redactor, s string) {
 	assert.NotContains(t, once, "\x00")
 	assert.Equal(t, once, r.Text(once), "%q", s)
 	assert.NotContains(t, r.Text(s+"\nsk-"+fake+"-last"), fake+"-last", "%q", s)
+	ends := r.Ends([]byte(s+"\nsk-"+fake+"-last"), 1+len(s)%40)
+	assert.True(t, printable(ends), "%q", s)
+	assert.True(t, !strings.Contains(ends, "-last") || strings.Contains(once, "-last"), "%q", s)
+	if !strings.Contains(s, "/") { // so s closes nothing
+		assert.NotContains(t, r.Text("< private >"+s+"quokka"), "quokka", "%q", s)
+	}
+	if !strings.Contains(s, "quokka") {
+		assert.NotContains(t, r.Text(s+"<PRIVATE >quokka</ private>"), "quokka", "%q", s)
+	}
 	if json.Valid([]byte(s)) {
 		assert.True(t, json.Valid([]byte(r.JSON([]byte(s)))), "%q", s)
 	}
@@ -245,7 +280,7 @@ func checkProperties(t *testing.T, r *Redactor, s string) {
 }
 
 func TestText_PropertiesOfSplicedText(t *testing.T) {
-	pieces := append(append(tokens(), harmless()...), "<private>", "</private>", "\x00", "\xe4", `"`, "=", " ", marker("token"))
+	pieces := append(append(tokens(), harmless()...), "<private>", "</private>", "< private", ">", "`", "\x00", "\xe4", `"`, "=", " ", marker("token"))
 	for _, c := range secretCases() {
 		pieces = append(pieces, strings.FieldsFunc(c[max(len(c)-300, 0):], func(r rune) bool { return r == '«' || r == '»' })...)
 	}

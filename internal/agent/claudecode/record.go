@@ -90,6 +90,8 @@ func (m message) blocks() (blocks []block, err error) {
 		case "tool_result":
 			b.ID, b.IsError = element.Get("tool_use_id").Str, element.Get("is_error").Bool()
 			b.Text = agent.TextOf(element.Get("content"))
+		default:
+			continue
 		}
 		blocks = append(blocks, b)
 	}

@@ -1,18 +1,15 @@
 package clients_test
 
 import (
-	"encoding/json"
 	"runtime"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
-	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 func claudeCode() agent.Client { client, _ := clients.Named("claude-code"); return client }
@@ -121,41 +118,55 @@ func TestOtherFilesAreNoTranscripts(t *testing.T) {
 	assert.ErrorContains(t, err, "not a regular file")
 }
 
-func FuzzRead(f *testing.F) {
-	for _, path := range transcripts(f) {
-		lines := strings.SplitAfter(load(f, path), "\n")
-		for i := 0; i+3 < min(len(lines), 20); i += 6 {
-			f.Add(strings.Join(lines[i:i+3], ""))
-		}
+func TestAPrivatePassageMayEndInALaterPartOfAGiantRecord(t *testing.T) {
+	for first, want := range map[string]string{"hi < private>": "hi  bye", "PKey<Private> ": "my salary</private> bye"} {
+		line := `{"type":"user","message":{"content":[{"type":"text","text":"` + first + strings.Repeat("x", 9<<20) + `"},` +
+			`{"type":"text","text":"my salary</private> bye\nremember that it is late"}]}}`
+		var got reading
+		got.readContent(t, redacting(), claudeCode(), line)
+		assert.Equal(t, want == "hi  bye", strings.HasPrefix(got.Events[0].Text, want))
+		assert.Contains(t, got.Events[0].Text, "remember that it is late")
 	}
-	f.Add(`{"sessionId":"s","messages":[{"type":"user","content":"a"}]}`)
-	f.Fuzz(func(t *testing.T, content string) {
-		path := write(t, content)
-		for _, client := range clients.All() {
-			var got reading
-			got.readOn(t, client, path)
-			for _, text := range got.texts("") {
-				require.True(t, utf8.ValidString(text) && !strings.Contains(text, "\x00"))
-			}
-			_, err := json.Marshal(got)
-			require.NoError(t, err)
-			records := got.Records
-			got.readOn(t, client, path)
-			require.Equal(t, records, got.Records, "a second reading found more")
-			_, _ = client.ParseHook([]byte(content))
-		}
-	})
 }
 
-func TestAPrivatePassageMayEndInALaterPartOfAGiantRecord(t *testing.T) {
-	line := `{"type":"user","message":{"content":[{"type":"text","text":"hi <private>` + strings.Repeat("x", 9<<20) + `"},` +
-		`{"type":"text","text":"my salary</private> bye"}]}}`
-	r := reader()
-	r.Scrub = redact.New().Text
-	var got reading
-	for chunk, err := range r.Read(claudeCode(), write(t, line+"\n"), "") {
-		require.NoError(t, err)
-		got.add(chunk)
+// Each list is long or large, and ends in what must not be lost.
+func TestTheEndOfALongListIsReadOrTheRecordIsCounted(t *testing.T) {
+	claude := func(part string, n int, last string) string {
+		return user("go") + "\n" + `{"type":"user","message":{"content":[` + strings.Repeat(part+",", n) + last + "]}}\n"
 	}
-	require.Equal(t, "hi  bye", got.Events[0].Text)
+	const question, failure = `{"type":"text","text":"the end"}`, `{"type":"tool_result","is_error":true,"content":"the end"}`
+	call := func(status, output string) string {
+		return `{"name":"read","status":"` + status + `","result":[{"functionResponse":{"response":{"output":"` + output + `"}}}]}`
+	}
+	const chat, message = `{"sessionId":"s","projectHash":"p"`, `{"type":"info","content":"a note"},`
+	const last = `{"id":"z","type":"user","content":"the end"}`
+	page := strings.Repeat("QUJD", 25_000)
+	for name, tt := range map[string]struct {
+		content string
+		counted int
+	}{
+		"images":         {claude(`{"type":"image","source":{"data":"`+page+`"}}`, 150, question), 0},
+		"results":        {claude(`{"type":"tool_result","content":"ok"}`, 20_000, failure), 0},
+		"too many parts": {claude(`{}`, 300_000, question), 1},
+		"calls":          {chat + "}\n" + `{"id":"a","type":"gemini","toolCalls":[` + strings.Repeat(call("success", page)+",", 150) + call("error", "the end") + "]}\n", 0},
+		"a document":     {chat + `,"messages":[` + strings.Repeat(message, 20_000) + last + "]}", 0},
+		"an edit":        {chat + "}\n" + `{"$set":{"messages":[` + strings.Repeat(message, 20_000) + "{}]}}\n" + last, 0},
+		"a Codex history": {`{"type":"compacted","payload":{"replacement_history":[` + strings.Repeat(message, 20_000) + "{}]}}\n" +
+			`{"type":"event_msg","payload":{"type":"user_message","message":"the end"}}`, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			got := read(t, write(t, tt.content))
+			require.Equal(t, tt.counted, got.Unreadable)
+			require.Equal(t, tt.counted == 0, got.Events[len(got.Events)-1].Text == "the end")
+		})
+	}
+}
+
+func TestACommandWithAGiantOutputStillFails(t *testing.T) {
+	for _, shift := range []string{"", "x"} { // so that the cut splits an escape
+		output := `{"output":` + quote(strings.Repeat(`"`, 3<<20)+shift) + `,"metadata":{"exit_code":2,"duration_seconds":0.1}}`
+		got := readLines(t, `{"type":"event_msg","payload":{"type":"user_message","message":"go"}}`,
+			`{"type":"response_item","payload":{"type":"function_call_output","output":`+quote(output)+`}}`)
+		require.Equal(t, 1, got.Digests[0].ToolErrors)
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,6 +12,7 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
+	"github.com/tacit-memory/tacit/internal/redact"
 )
 
 // reader knows one secret and one way to find fault.
@@ -19,9 +21,17 @@ func reader() agent.Reader {
 	return agent.Reader{
 		Scrub:     scrub,
 		ScrubJSON: func(input []byte) string { return scrub(string(input)) },
+		ScrubEnds: redact.New().Ends,
 		Corrects:  func(e domain.Exchange) bool { return strings.Contains(e.Message, "no, ") },
 	}
 }
+
+// redacting is reader with the real redactor.
+var redacting = sync.OnceValue(func() agent.Reader {
+	r, redactor := reader(), redact.New()
+	r.Scrub, r.ScrubJSON, r.ScrubEnds = redactor.Text, redactor.JSON, redactor.Ends
+	return r
+})
 
 // reading gathers chunks as the ledger does, except that it keeps an event that comes twice.
 type reading struct {
@@ -47,6 +57,14 @@ func (r *reading) add(chunk domain.Chunk) {
 func (r *reading) readOn(t testing.TB, client agent.Client, path string) {
 	t.Helper()
 	for chunk, err := range reader().Read(client, path, r.Position) {
+		require.NoError(t, err)
+		r.add(chunk)
+	}
+}
+
+func (r *reading) readContent(t testing.TB, reader agent.Reader, client agent.Client, content string) {
+	t.Helper()
+	for chunk, err := range reader.ReadContent(client, "transcript.jsonl", strings.NewReader(content), r.Position) {
 		require.NoError(t, err)
 		r.add(chunk)
 	}

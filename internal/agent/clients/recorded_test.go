@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
@@ -100,12 +101,34 @@ func TestAFileAsPeopleSaveItReadsTheSame(t *testing.T) {
 	for _, source := range transcripts(t) {
 		content := load(t, source)
 		want := read(t, write(t, content))
-		got := read(t, write(t, "\ufeff\r\n"+strings.ReplaceAll(strings.TrimSpace(content), "\n", "\r\n \r\n")))
 		for i := range want.Events {
 			want.Events[i].Line *= 2
 		}
-		got.Position = want.Position
-		require.Equal(t, want, got, source)
+		for _, end := range []string{"\r\n", "\r"} {
+			got := read(t, write(t, "\ufeff"+end+strings.ReplaceAll(strings.TrimSpace(content), "\n", end+" "+end)))
+			got.Position = want.Position
+			require.Equal(t, want, got, source)
+		}
+	}
+}
+
+func TestALineEndsInACarriageReturnWhereverTheBufferDoes(t *testing.T) {
+	for size := 128<<10 - 2; size <= 128<<10; size++ {
+		for _, end := range []string{"\r\n", "\r"} {
+			got := read(t, write(t, strings.Repeat("?", size)+end+user("a")+end))
+			require.Equal(t, [2]int{1, 2}, [2]int{got.Unreadable, got.Events[0].Line})
+		}
+	}
+}
+
+func TestATranscriptInUTF16IsRefusedByName(t *testing.T) {
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		for _, mark := range []unicode.BOMPolicy{unicode.UseBOM, unicode.IgnoreBOM} {
+			content, err := unicode.UTF16(order, mark).NewEncoder().String(user("a") + "\r\n")
+			require.NoError(t, err)
+			_, err = clients.Recognise(write(t, content))
+			require.ErrorContains(t, err, "it is in UTF-16")
+		}
 	}
 }
 

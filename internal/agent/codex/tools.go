@@ -18,7 +18,11 @@ type tools struct {
 	script string
 }
 
-var exitCode = domain.LazyRegexp(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
+var (
+	exitCode = domain.LazyRegexp(`(?m)^(?:Exit code:|Process exited with code) (-?\d+)$`)
+	// failureNoted matches the end of an output in JSON, which does not parse once its middle is cut.
+	failureNoted = domain.LazyRegexp(`"metadata":\s*\{[^{}]*"exit_code":\s*-?[1-9]`)
+)
 
 func (p *parser) item(item *payload, fold *agent.Fold) {
 	switch item.Type {
@@ -83,7 +87,7 @@ func (t *tools) judge(text string) agent.Outcome {
 		return agent.Rejected
 	case strings.HasPrefix(text, "apply_patch verification failed"),
 		code != nil && code[1] != "0" && !t.reported,
-		strings.HasPrefix(text, `{"output":`) && gjson.Get(text, "metadata.exit_code").Int() != 0:
+		strings.HasPrefix(text, `{"output":`) && failureNoted().MatchString(text[max(0, len(text)-300):]):
 		return agent.Failed
 	}
 	return agent.Succeeded

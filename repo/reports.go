@@ -79,8 +79,13 @@ func (l *Ledger) Undistilled(ctx context.Context, personID string) ([]string, er
 	return ids, wrap("list new reports", err)
 }
 
+// reportsOf reads a person's reports as r, each with its turn as t.
+func reportsOf(db bun.IDB, personID string) *bun.SelectQuery {
+	return db.NewSelect().TableExpr("reports AS r").Join("JOIN turns AS t ON t.id = r.turn_id").Where("r.person_id = ?", personID)
+}
+
 func undistilled(ctx context.Context, db bun.IDB, personID string) (ids []string, err error) {
-	err = db.NewSelect().Table("reports").Column("turn_id").Where("person_id = ? AND NOT distilled", personID).Order("at", "turn_id").Scan(ctx, &ids)
+	err = reportsOf(db, personID).Column("r.turn_id").Where("NOT r.distilled").OrderExpr("r.at, "+newestTurnLast+", t.id").Scan(ctx, &ids)
 	return ids, err
 }
 
@@ -100,10 +105,13 @@ func (l *Ledger) Reports(ctx context.Context, turnIDs ...string) (map[string]dom
 }
 
 // ReportedTurns returns a person's turns that were last reported on, newest first:
-// those that were corrected, or those that were not.
-func (l *Ledger) ReportedTurns(ctx context.Context, personID string, corrected bool, limit int) ([]domain.MarkedTurn, error) {
-	turns, err := scanTurns(ctx, l.db.NewSelect().TableExpr("reports AS r").Join("JOIN turns AS t ON t.id = r.turn_id").Join(joinMarks).
-		Where("r.person_id = ? AND "+isCorrected+" = ?", personID, corrected).OrderExpr("r.at DESC, "+newestTurn).Limit(int64(limit)))
+// those that were corrected, or those that were not, less the turns named in except.
+func (l *Ledger) ReportedTurns(ctx context.Context, personID string, corrected bool, except []string, limit int) ([]domain.MarkedTurn, error) {
+	q := reportsOf(l.db, personID).Join(joinMarks).Where(isCorrected+" = ?", corrected)
+	if len(except) > 0 {
+		q.Where("t.id NOT IN (?)", bun.List(except))
+	}
+	turns, err := scanTurns(ctx, q.OrderExpr("r.at DESC, "+newestTurn).Limit(int64(limit)))
 	return turns, wrap("list reported turns", err)
 }
 

@@ -1,6 +1,7 @@
 package steering_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -70,6 +71,30 @@ func TestATurnHasOneReportAndCountsOnce(t *testing.T) {
 
 		r.play(c, messy("add a page"))
 		require.Len(t, r.model.Requests(distilling), 1)
+	})
+}
+
+func TestEachThirdReportOfABurstHasItsOwnDistillation(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		var turns []domain.Digest
+		for i := range 7 {
+			turns = append(turns, corrected(clean(fmt.Sprint("fix bug ", i)), "no, the other one"))
+		}
+		r.model.When(distilling, scripted.Fail(500, "down")) // so that all seven are waiting
+		r.play(r.conversation("/shop"), turns...)
+		failed := len(r.model.Requests(distilling))
+		r.distills(scripted.Args{"text": runTests})
+		r.setClock(r.ledger.Now().Add(time.Minute))
+		r.work(4)
+
+		calls := r.model.Requests(distilling)[failed:]
+		require.Len(t, calls, 2)
+		require.Equal(t, 3, strings.Count(calls[0].Prompt(), "<evidence>"))
+		require.Regexp(t, "(?s)fix bug 2.*fix bug 1.*fix bug 0", calls[0].Prompt())
+		require.Regexp(t, "(?s)fix bug 6.*fix bug 0.*"+runTests, calls[1].Prompt())
+
+		r.play(r.conversation("/shop"), messy("add a page"), messy("add another"))
+		require.Len(t, r.model.Requests(distilling), failed+3, "the seventh counts toward the next")
 	})
 }
 

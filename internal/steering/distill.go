@@ -11,28 +11,37 @@ import (
 )
 
 // Distill handles domain.JobDistill: it writes style rules if enough new reasons have
-// gathered, then directives if enough new reports have.
+// gathered, then directives for the oldest full set of new reports. Each set has its own call.
 func (s *Service) Distill(ctx context.Context, job domain.Job) error {
 	if err := s.distillStyle(ctx, job.Subject); err != nil {
 		return err
 	}
 	fresh, err := s.ledger.Undistilled(ctx, job.Subject)
-	// A backlog takes one call, and the remainder still counts toward the next.
-	fresh = fresh[:len(fresh)-len(fresh)%s.cfg.Steering.DistillEvery]
-	if err != nil || len(fresh) == 0 {
+	every := s.cfg.Steering.DistillEvery
+	if err != nil || len(fresh) < every {
 		return err
 	}
-	if err = s.distill(ctx, job.Subject, fresh, domain.Background); !hopeless(err) {
-		return err
+	set, later := fresh[:every], fresh[every:]
+	if len(later) < every { // no call is due for them, so this one reads them too
+		later = nil
 	}
-	s.log.WarnContext(ctx, "distillation gave no directives", "why", err)
-	return s.applyDistillation(ctx, job.Subject, fresh, domain.Distillation{})
+	if err = s.distill(ctx, job.Subject, set, later, domain.Background); hopeless(err) {
+		s.log.WarnContext(ctx, "distillation gave no directives", "why", err)
+		err = s.applyDistillation(ctx, job.Subject, set, domain.Distillation{})
+	}
+	if err == nil && len(later) > 0 {
+		return &domain.SnoozeError{}
+	}
+	return err
 }
 
-func (s *Service) distill(ctx context.Context, personID string, fresh []string, demand domain.Demand) error {
-	d, err := s.gather(ctx, personID)
-	if err != nil || len(d.evidence) == 0 {
+// distill makes one call, which uses up the reports of the fresh turns and does not yet see those of the later ones.
+func (s *Service) distill(ctx context.Context, personID string, fresh, later []string, demand domain.Demand) error {
+	d, err := s.gather(ctx, personID, later)
+	if err != nil {
 		return err
+	} else if len(d.evidence) == 0 {
+		return s.applyDistillation(ctx, personID, fresh, domain.Distillation{})
 	}
 	caller := llm.Caller{PersonID: personID, Purpose: domain.ForDistilling, Demand: demand}
 	answer, runID, err := askFitting[distilled](ctx, s.model, distillQuestion(caller, s.rules), func(b *brief) {

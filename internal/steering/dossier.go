@@ -25,7 +25,7 @@ type evidence struct {
 	workspace string
 }
 
-func (s *Service) gather(ctx context.Context, personID string) (d dossier, err error) {
+func (s *Service) gather(ctx context.Context, personID string, except []string) (d dossier, err error) {
 	if d.book, err = s.ledger.OwnPlaybook(ctx, personID, s.rules); err != nil {
 		return d, err
 	}
@@ -35,7 +35,7 @@ func (s *Service) gather(ctx context.Context, personID string) (d dossier, err e
 	if d.style, err = s.ledger.StyleRules(ctx, personID); err != nil {
 		return d, err
 	}
-	if d.evidence, err = s.latestEvidence(ctx, personID); err != nil {
+	if d.evidence, err = s.latestEvidence(ctx, personID, except); err != nil {
 		return d, err
 	}
 	keys := d.book.Workspaces()
@@ -51,13 +51,13 @@ func (s *Service) gather(ctx context.Context, personID string) (d dossier, err e
 }
 
 // latestEvidence returns the latest corrections, then the latest other reports, which keep a third of the places.
-func (s *Service) latestEvidence(ctx context.Context, personID string) ([]evidence, error) {
+func (s *Service) latestEvidence(ctx context.Context, personID string, except []string) ([]evidence, error) {
 	const places = domain.MaxReceiptReports
-	corrected, err := s.ledger.ReportedTurns(ctx, personID, true, places)
+	corrected, err := s.ledger.ReportedTurns(ctx, personID, true, except, places)
 	if err != nil {
 		return nil, err
 	}
-	others, err := s.ledger.ReportedTurns(ctx, personID, false, max(places/3, places-len(corrected)))
+	others, err := s.ledger.ReportedTurns(ctx, personID, false, except, max(places/3, places-len(corrected)))
 	if err != nil {
 		return nil, err
 	}

@@ -122,7 +122,7 @@ func (s *Service) distillAsked(ctx context.Context, personID string) error {
 	if err != nil {
 		return err
 	}
-	return s.distill(ctx, personID, fresh, domain.UserAsked)
+	return s.distill(ctx, personID, fresh, nil, domain.UserAsked)
 }
 
 // learnable returns the ids of the latest turns that a human asked something in, oldest first.

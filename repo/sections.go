@@ -38,22 +38,22 @@ func (l *Ledger) Section(ctx context.Context, conversationID string) (domain.Sec
 	return section, wrap("read section", err)
 }
 
-// SaveSection records that a conversation has been given s. Only its turns from now on count
-// toward what is new in s, and none from now on toward what s withdraws.
-func (l *Ledger) SaveSection(ctx context.Context, conversationID string, s domain.Section) error {
+// SaveSection records that a conversation was given s when it stood as c. Only its turns since then count
+// toward what is new in s, and none since then toward what s withdraws, however late this is written.
+func (l *Ledger) SaveSection(ctx context.Context, c domain.Conversation, s domain.Section) error {
 	return l.write(ctx, "save section", func(ctx context.Context, tx bun.Tx) error {
-		row := sectionRow{ConversationID: conversationID, Unit: s.Unit, Text: s.Text}
+		row := sectionRow{ConversationID: c.ID, Unit: s.Unit, Text: s.Text}
 		if err := exec(tx.NewInsert().Model(&row).On("CONFLICT (conversation_id) DO UPDATE").Exec(ctx)); err != nil || len(s.Given) == 0 {
 			return err
 		}
 		var turns int
-		err := tx.NewRaw("SELECT COALESCE(MAX(number), 0) FROM turns AS t WHERE conversation_id = ? AND "+isFinished, conversationID).Scan(ctx, &turns)
+		err := tx.NewRaw("SELECT COALESCE(MAX(number), 0) FROM turns AS t WHERE conversation_id = ? AND number <= ? AND "+isFinished, c.ID, c.Turns).Scan(ctx, &turns)
 		if err != nil {
 			return err
 		}
 		given := make([]givenRow, len(s.Given))
 		for i, g := range s.Given {
-			given[i] = givenRow{Given: g, ConversationID: conversationID, Unit: s.Unit, Position: i, AfterTurn: turns, At: l.now()}
+			given[i] = givenRow{Given: g, ConversationID: c.ID, Unit: s.Unit, Position: i, AfterTurn: turns, At: l.now()}
 			if g.Withdrawn {
 				given[i].UntilTurn = &turns
 			}

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"database/sql"
 	"fmt"
 	"os"
 	"strings"
@@ -212,6 +213,27 @@ func TestAProofOfTheWhispersHoldsThemOut(t *testing.T) {
 	require.Contains(t, l.Try("prove", "nonsense").Stderr, "neither a directive's id")
 }
 
+func TestALotHoldsBeforeItIsOnRecord(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t, "TACIT_PROOF_HOLD_OUT=0.9")
+	l.Run("remember", "--global", "I prefer tabs to spaces in every language")
+	l.Run("prove", "whispers")
+	l.Run("wait")
+	db, err := sql.Open("sqlite", "file:"+home.Dir(l.Home).Ledger()+"?_txlock=immediate&_pragma=busy_timeout(30000)")
+	require.NoError(t, err)
+	defer db.Close()
+	writer, err := db.Begin() // keeps the daemon from recording anything
+	require.NoError(t, err)
+
+	c, context := opened(l)
+	for context != "" {
+		c, context = opened(l)
+	}
+	whisper := c.Prompt("Do I prefer tabs to spaces in every language?")
+	require.NoError(t, writer.Rollback())
+	require.Empty(t, whisper)
+}
+
 func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 	l, model := steeredLaptop(t)
 	l.Run("stop")
@@ -235,6 +257,7 @@ func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 	l.Run("resume")
 
 	model.When(noting, note.After(time.Minute))
+	c.Retries = 0
 	require.Empty(t, c.Turn("Add a logout page", "Done."))
 }
 

@@ -42,7 +42,7 @@ type Briefer struct {
 	unrecorded unrecorded
 	files      memory.Files
 	standing   atomic.Pointer[candidates]
-	// steered holds, for each conversation whose steering is not yet on record, a channel that closes when it is.
+	// steered holds an *unsaved for each conversation whose steering is not yet on record.
 	steered sync.Map
 }
 

@@ -26,28 +26,38 @@ func (b *Briefer) addWithdrawal(ctx context.Context, a *Answer) error {
 	return b.steer(a, func() (steering.Steer, error) { return b.Steering.Update(ctx, a.conversation) })
 }
 
+// unsaved is steering that a hook was given and the ledger does not have yet.
+type unsaved struct {
+	steering.Steer
+	saved chan struct{}
+}
+
 func (b *Briefer) steer(a *Answer, ask func() (steering.Steer, error)) error {
 	c := a.conversation
-	earlier, busy := b.steered.Load(c.ID)
+	value, _ := b.steered.Load(c.ID)
+	earlier, busy := value.(*unsaved)
 	st, err := ask()
 	if busy && st.Changes() {
 		// The hook before this one has printed but is not yet on record, and may have said the same.
 		select {
-		case <-earlier.(chan struct{}):
+		case <-earlier.saved:
 			st, err = ask()
 		case <-time.After(touchPatience):
 		}
+	}
+	if busy {
+		st = st.Following(earlier.Steer)
 	}
 	if a.steer = st; st.Text != "" {
 		a.sections = append(a.sections, st.Text)
 	}
 	if st.Changes() && !a.hook.Subagent {
-		done := make(chan struct{})
-		b.steered.Store(c.ID, done)
+		given := &unsaved{st, make(chan struct{})}
+		b.steered.Store(c.ID, given)
 		a.records = append(a.records, func(ctx context.Context) error { return b.Steering.Delivered(ctx, c, st) })
 		a.releases = append(a.releases, func() {
-			b.steered.CompareAndDelete(c.ID, done)
-			close(done)
+			b.steered.CompareAndDelete(c.ID, given)
+			close(given.saved)
 		})
 	}
 	return err

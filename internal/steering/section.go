@@ -22,6 +22,12 @@ func (st Steer) Allows(lane domain.Lane) bool {
 	return !slices.Contains(st.heldOut, lane) && !slices.Contains(st.heldOut, domain.AllLanes)
 }
 
+// Following returns st with the lanes that an earlier answer held out, for as long as that is not on record.
+func (st Steer) Following(earlier Steer) Steer {
+	st.heldOut = slices.Concat(st.heldOut, earlier.heldOut)
+	return st
+}
+
 // Changes reports whether Delivered has anything to record.
 func (st Steer) Changes() bool { return st.section != nil }
 
@@ -76,12 +82,12 @@ func (s *Service) Update(ctx context.Context, c domain.Conversation) (Steer, err
 	return Steer{heldOut: news.HeldOut}, err
 }
 
-// Delivered records that the hook has printed st.
+// Delivered records that the hook has printed st. c is the conversation as it stood when st was made.
 func (s *Service) Delivered(ctx context.Context, c domain.Conversation, st Steer) error {
 	if st.section == nil {
 		return nil
 	}
-	return s.ledger.SaveSection(ctx, c.ID, *st.section)
+	return s.ledger.SaveSection(ctx, c, *st.section)
 }
 
 // current returns a conversation's section as it now stands, and the notice of any change.

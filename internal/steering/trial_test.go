@@ -44,6 +44,32 @@ func TestOnlyTurnsThatWereGivenTheCandidateCount(t *testing.T) {
 	})
 }
 
+func TestATurnCountsHoweverLateItsSectionIsRecorded(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		r.teach("/shop")
+		c := r.conversation("/shop")
+		st, err := r.Open(r.ctx, c, steering.Opening{})
+		require.NoError(t, err)
+		r.capture(c, clean("add a page"))
+		require.NoError(t, r.Delivered(r.ctx, c, st))
+		r.work(1)
+		require.Equal(t, "trial 1/10", r.directives()[0].Status)
+	})
+}
+
+func TestTurnsFromBeforeTheSectionDoNotCount(t *testing.T) {
+	each(t, func(t *testing.T, r *rig) {
+		r.teach("/shop")
+		c := r.conversation("/shop")
+		r.play(c, repeat(2, clean("add a page"))...)
+		c, err := r.ledger.Conversation(r.ctx, c.ID)
+		require.NoError(t, err)
+		require.Contains(t, r.open(c, steering.Opening{}), runTests)
+		r.play(c, clean("add a page"))
+		require.Equal(t, "trial 1/10", r.directives()[0].Status)
+	})
+}
+
 func TestAWorkspaceTrialHasItsOwnBaselineAndFollowsItsFolder(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		web := filepath.Join(t.TempDir(), "web")
@@ -110,6 +136,8 @@ func TestSwitchingOffEndsBothArmsAlike(t *testing.T) {
 		_, err = r.SwitchOff(r.ctx, domain.Self, added.ID)
 		require.NoError(t, err)
 		for given, c := range byArm {
+			c, err := r.ledger.Conversation(r.ctx, c.ID)
+			require.NoError(t, err)
 			st, err := r.Update(r.ctx, c)
 			require.NoError(t, err)
 			require.Equal(t, given, strings.Contains(st.Text, "withdrawn"))

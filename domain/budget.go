@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // AnalysisBudget caps one person's automatic analyses on one local day.
 type AnalysisBudget struct {
@@ -14,7 +17,10 @@ func (b AnalysisBudget) Allows(t Trigger, used int) bool {
 	return !t.Automatic() || used < b.Daily-b.ForCorrections || t == TriggerCorrection && used < b.Daily
 }
 
-// Spending is the background tokens of one day.
+// Uncapped stands for the daily tokens of calls that have no cap.
+const Uncapped = math.MaxInt
+
+// Spending is the tokens of one day's calls of one Demand.
 type Spending struct {
 	// Settled is what finished calls used, and InFlight the estimates of the others.
 	Settled, InFlight int

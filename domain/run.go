@@ -21,10 +21,10 @@ func Purposes() []Purpose {
 	return []Purpose{ForObserving, ForAnalysis, ForDistilling, ForStyle, ForEnriching, ForImproving, ForProbing}
 }
 
-// Demand says who wanted a model call, and so whether the daily token cap applies.
+// Demand says who wanted a model call. The calls of one demand count toward no cap of another.
 type Demand string
 
-// Only Background calls count toward the cap and wait for it.
+// A person's daily tokens cap only Background calls. A team's pool caps the others too.
 const (
 	Background Demand = "background"
 	OldHistory Demand = "history" // the user confirmed its estimate

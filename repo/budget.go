@@ -29,19 +29,19 @@ func zoneOf(person domain.Person) *time.Location {
 	return zone
 }
 
-// spending selects the settled and the in-flight background tokens since a time.
-func spending(db bun.IDB, since time.Time) *bun.SelectQuery {
+// spending selects the settled and the in-flight tokens of one demand since a time.
+func spending(db bun.IDB, demand domain.Demand, since time.Time) *bun.SelectQuery {
 	const sum = "CAST(COALESCE(SUM(tokens) FILTER (WHERE outcome ? ?), 0) AS BIGINT)"
 	return db.NewSelect().Table("runs").
 		ColumnExpr(sum, bun.Safe("<>"), domain.RunStarted).ColumnExpr(sum, bun.Safe("="), domain.RunStarted).
-		Where("demand = ? AND started_at >= ?", domain.Background, since)
+		Where("demand = ? AND started_at >= ?", demand, since)
 }
 
-// TeamSpending returns the background tokens that everyone together has used in the current day in UTC.
-func (l *Ledger) TeamSpending(ctx context.Context) (spent domain.Spending, err error) {
+// TeamSpending returns the tokens of one demand that everyone together has used in the current day in UTC.
+func (l *Ledger) TeamSpending(ctx context.Context, demand domain.Demand) (spent domain.Spending, err error) {
 	now := l.now()
 	start, end := domain.LocalDay(now, time.UTC)
 	spent.Left = end.Sub(now)
-	err = spending(l.db, start).Scan(ctx, &spent.Settled, &spent.InFlight)
+	err = spending(l.db, demand, start).Scan(ctx, &spent.Settled, &spent.InFlight)
 	return spent, wrap("add up the team's tokens", err)
 }

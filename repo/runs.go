@@ -29,18 +29,18 @@ func (r runRow) run() domain.Run {
 	return r.Run
 }
 
-// StartRun records a model call as in flight. If it is a background call and its person has used
-// dailyTokens in their local day, it records nothing and returns a *domain.HoldError.
+// StartRun records a model call as in flight. If its person has used dailyTokens on calls of its demand
+// in their local day, it records nothing and returns a *domain.HoldError.
 func (l *Ledger) StartRun(ctx context.Context, run domain.Run, dailyTokens int) error {
 	return l.write(ctx, "start run", func(ctx context.Context, tx bun.Tx) error {
 		run.StartedAt = l.now()
-		if run.Demand == domain.Background {
+		if dailyTokens != domain.Uncapped {
 			start, end, err := lockDay(ctx, tx, run.PersonID, run.StartedAt)
 			if err != nil {
 				return err
 			}
 			spent := domain.Spending{Left: end.Sub(run.StartedAt)}
-			if err := spending(tx, start).Where("person_id = ?", run.PersonID).Scan(ctx, &spent.Settled, &spent.InFlight); err != nil {
+			if err := spending(tx, run.Demand, start).Where("person_id = ?", run.PersonID).Scan(ctx, &spent.Settled, &spent.InFlight); err != nil {
 				return err
 			}
 			if err := spent.Admit(dailyTokens); err != nil {

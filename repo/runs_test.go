@@ -72,12 +72,12 @@ func TestDailyTokensEndWithTheLocalDay(t *testing.T) {
 			return ledger.FinishRun(t.Context(), run)
 		}
 		require.NoError(t, spend(domain.OldHistory))
-		require.NoError(t, spend(domain.Background), "old history does not count")
+		require.NoError(t, spend(domain.Background), "each demand counts apart")
 
 		var hold *domain.HoldError
 		require.ErrorAs(t, spend(domain.Background), &hold)
 		assert.Equal(t, domain.HoldError{Reason: domain.BudgetSpent, After: 2 * time.Hour}, *hold)
-		require.NoError(t, spend(domain.OldHistory), "old history does not wait")
+		require.NoError(t, ledger.StartRun(t.Context(), startedRun(domain.OldHistory, 500), domain.Uncapped))
 		require.NoError(t, spend(domain.UserAsked))
 
 		now = now.Add(hold.After)

@@ -286,6 +286,24 @@ func TestTeam_ThePoolAnalysesLearnsAndImprovesForALaptopWithoutAModel(t *testing
 	require.Contains(t, ada.Try("improve", "fix it").Stderr, "cannot rewrite it now (bad_key)")
 }
 
+func TestTeam_WhatAMemberAsksForHasItsOwnDailyCap(t *testing.T) {
+	t.Parallel()
+	model := steeringModel(t, testFirst)
+	model.When(scripted.Offers("rewrite"), scripted.Reply{InputTokens: 999_999, OutputTokens: 1}.
+		And("rewrite", scripted.Args{"improved_prompt": "Fix it, then test it.", "explanation": "Adds a check."}))
+	team := harness.NewTeam(t, repotest.PostgresURL(t), 1, model.Env()...)
+	ada, bo := team.Sharer("ada"), team.Sharer("bo")
+	ada.Run("improve", "fix it")
+	require.Contains(t, ada.Try("improve", "fix it").Stderr, "budget_spent")
+	bo.Run("improve", "fix it")
+
+	c, _ := opened(ada)
+	talk(c, 3, 1)
+	ada.Run("wait")
+	require.JSONEq(t, `{"result":"waiting","reason":"budget_spent"}`, ada.Run("analyze", "--json"))
+	require.Len(t, model.Requests(scripted.Offers("report")), 1, "the correction is analysed as ever")
+}
+
 func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	t.Parallel()
 	team := harness.NewTeam(t, repotest.PostgresURL(t), 0)

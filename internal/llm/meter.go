@@ -13,8 +13,8 @@ import (
 
 // Ledger keeps the record of calls.
 type Ledger interface {
-	// StartRun records run as in flight. If it is a background call and its person has used
-	// dailyTokens today, it records nothing and returns a *domain.HoldError.
+	// StartRun records run as in flight. If its person has used dailyTokens on calls
+	// of its demand today, it records nothing and returns a *domain.HoldError.
 	StartRun(ctx context.Context, run domain.Run, dailyTokens int) error
 	FinishRun(ctx context.Context, run domain.Run) error
 }
@@ -33,7 +33,11 @@ func (m meter) record(ctx context.Context, req Request, call func() (Reply, erro
 		Demand: cmp.Or(req.Demand, domain.Background), Subject: req.Subject, Model: m.llm.Model,
 		Outcome: domain.RunStarted, Tokens: req.Tokens(), StartedAt: time.Now(),
 	}
-	if err := m.ledger.StartRun(ctx, run, m.budget.DailyTokens); err != nil {
+	dailyTokens := domain.Uncapped
+	if run.Demand == domain.Background {
+		dailyTokens = m.budget.DailyTokens
+	}
+	if err := m.ledger.StartRun(ctx, run, dailyTokens); err != nil {
 		return Reply{}, storageHold(err)
 	}
 	reply, err := call()

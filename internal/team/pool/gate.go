@@ -45,20 +45,26 @@ type Gate struct {
 	// places holds, by run, what gives up its place in line.
 	places sync.Map
 
-	mu     sync.Mutex
-	spent  domain.Spending
-	summed time.Time
+	mu   sync.Mutex
+	sums map[domain.Demand]sum
+}
+
+// sum is the team's spending as it stood at a time.
+type sum struct {
+	domain.Spending
+	at time.Time
 }
 
 // NewGate returns the gate that cfg describes. It reaches Redis at its first call.
 func NewGate(ledger *repo.Ledger, cfg config.Config) *Gate {
-	return &Gate{ledger: ledger, limits: cfg.Pool, script: redis.NewScript(standInLine), redis: sync.OnceValues(func() (*redis.Client, error) {
+	connect := func() (*redis.Client, error) {
 		options, err := redis.ParseURL(cfg.RedisURL)
 		if err != nil {
 			return nil, &domain.HoldError{Reason: domain.AttemptRetryable} // the cause would show a password
 		}
 		return redis.NewClient(options), nil
-	})}
+	}
+	return &Gate{ledger: ledger, limits: cfg.Pool, script: redis.NewScript(standInLine), redis: sync.OnceValues(connect), sums: map[domain.Demand]sum{}}
 }
 
 // StartRun implements llm.Ledger.
@@ -67,10 +73,10 @@ func (g *Gate) StartRun(ctx context.Context, run domain.Run, dailyTokens int) er
 	if err != nil {
 		return err
 	}
-	if run.Demand == domain.Background {
-		err = g.admit(ctx)
+	if run.Demand == domain.UserAsked { // on a laptop the key is the user's own; here it is the team's
+		dailyTokens = g.limits.AskedTokens
 	}
-	if err == nil {
+	if err = g.admit(ctx, run.Demand); err == nil {
 		err = g.ledger.StartRun(ctx, run, dailyTokens)
 	}
 	if err != nil {
@@ -89,16 +95,17 @@ func (g *Gate) FinishRun(ctx context.Context, run domain.Run) error {
 	return g.ledger.FinishRun(ctx, run)
 }
 
-func (g *Gate) admit(ctx context.Context) (err error) {
+func (g *Gate) admit(ctx context.Context, demand domain.Demand) error {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if time.Since(g.summed) > time.Second || g.limits.DailyTokens-g.spent.Settled-g.spent.InFlight < ample {
-		if g.spent, err = g.ledger.TeamSpending(ctx); err != nil {
+	if last := g.sums[demand]; time.Since(last.at) > time.Second || g.limits.DailyTokens-last.Settled-last.InFlight < ample {
+		spent, err := g.ledger.TeamSpending(ctx, demand)
+		if err != nil {
 			return err
 		}
-		g.summed = time.Now()
+		g.sums[demand] = sum{spent, time.Now()}
 	}
-	return g.spent.Admit(g.limits.DailyTokens)
+	return g.sums[demand].Admit(g.limits.DailyTokens)
 }
 
 // takePlace returns once the run is among the first in line, and keeps it there until leave is called.

@@ -72,7 +72,7 @@ func TestBudgets(t *testing.T) {
 	ledger.Now = func() time.Time { return now }
 	require.NoError(t, ledger.SetTimezone(t.Context(), domain.MemberID("ada"), "Asia/Tokyo"))
 	require.NoError(t, ledger.SetTimezone(t.Context(), domain.MemberID("bo"), "America/New_York"))
-	cfg.Pool.DailyTokens = 300
+	cfg.Pool.DailyTokens, cfg.Pool.AskedTokens = 300, 100
 	gates := []*pool.Gate{pool.NewGate(ledger, cfg), pool.NewGate(ledger, cfg)}
 	for i, step := range []struct {
 		name   string
@@ -87,10 +87,16 @@ func TestBudgets(t *testing.T) {
 		{name: "bo", own: 100, later: time.Hour, waits: 13*time.Hour + 30*time.Minute},
 		{name: "ada", own: 100}, // her next day has begun
 		{name: "bo", own: 1000, waits: 8*time.Hour + 30*time.Minute}, // now it is the team's that is spent
+		{name: "bo", demand: domain.UserAsked},
+		{name: "bo", demand: domain.UserAsked, waits: 13*time.Hour + 30*time.Minute},
+		{name: "ada", demand: domain.UserAsked},
 		{name: "bo", demand: domain.OldHistory},
+		{name: "bo", demand: domain.OldHistory},
+		{name: "bo", demand: domain.OldHistory},
+		{name: "ada", demand: domain.OldHistory, waits: 8*time.Hour + 30*time.Minute},
 	} {
 		now = now.Add(step.later)
-		err := call(t.Context(), gates[i%2], step.name, cmp.Or(step.demand, domain.Background), step.own, func() {})
+		err := call(t.Context(), gates[i%2], step.name, cmp.Or(step.demand, domain.Background), cmp.Or(step.own, domain.Uncapped), func() {})
 		if step.waits == 0 {
 			require.NoError(t, err, fmt.Sprint("step ", i))
 			continue

@@ -2,7 +2,8 @@ package domain
 
 import "strings"
 
-const maxContinuationWords = 6
+// ContinuationWords is the most words of a continuation, unless the user sets another number.
+const ContinuationWords = 6
 
 var (
 	goOn = LazyRegexp(`^(?:continue|go ahead|go on|go for it|carry on|keep going|keep at it|proceed|resume|next|do it|go|lgtm` +
@@ -14,16 +15,17 @@ var (
 		`|^(?:吧|啊|呀|了|的|请|做|干|执行|下去|下一步|就这样|谢谢)`)
 )
 
-// Continuation reports whether a prompt only tells the agent to go on.
-func Continuation(prompt string) bool {
-	if len(prompt) > 200 {
+// Continuation reports whether a prompt of at most maxWords only tells the agent to go on.
+func Continuation(prompt string, maxWords int) bool {
+	const longWord = 32
+	if len(Cut(prompt, maxWords*longWord)) < len(prompt) {
 		return false
 	}
 	rest := Normalise(prompt)
 	for _, polite := range []string{"please ", "请"} {
 		rest = strings.TrimPrefix(rest, polite)
 	}
-	if len(strings.Fields(prompt)) > maxContinuationWords || !goOn().MatchString(rest) {
+	if len(strings.Fields(prompt)) > maxWords || !goOn().MatchString(rest) {
 		return false
 	}
 	for rest != "" {

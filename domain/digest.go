@@ -2,12 +2,23 @@ package domain
 
 import "time"
 
-// What a digest keeps of a turn.
+// What a digest keeps of a turn unless the user sets another DigestSize, and the most that a team's pool keeps.
 const (
 	MaxDigestChars    = 4000
 	MaxDigestCalls    = 50
 	MaxDigestArgChars = 500
 )
+
+// DigestSize is how much of a turn's prompt, final answer and tool calls its digest keeps.
+type DigestSize struct {
+	PromptChars, AnswerChars int
+	Calls, ArgumentChars     int
+}
+
+// DefaultDigestSize returns the size that holds unless the user sets another.
+func DefaultDigestSize() DigestSize {
+	return DigestSize{PromptChars: MaxDigestChars, AnswerChars: MaxDigestChars, Calls: MaxDigestCalls, ArgumentChars: MaxDigestArgChars}
+}
 
 // Ending says how a turn ended. It is empty while the agent is still at work.
 type Ending string
@@ -38,7 +49,7 @@ type TurnText struct {
 	Correction string `json:"correction,omitempty"`
 }
 
-// Bounded cuts t to what a digest keeps, for text that no reader of Tacit's may have made.
+// Bounded cuts t to what a team's pool keeps, since no reader of the pool's has made it.
 func (t TurnText) Bounded() TurnText {
 	cut := func(messages []string) (kept []string) {
 		for _, message := range messages[:min(len(messages), MaxDigestCalls)] {

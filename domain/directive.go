@@ -47,9 +47,6 @@ type Directive struct {
 	EndedAt time.Time `json:"ended_at,omitzero"`
 }
 
-// MaxReceiptReports is the most reports that a receipt names.
-const MaxReceiptReports = 12
-
 // Receipt says where a directive's wording came from. It holds no prompt text.
 type Receipt struct {
 	Version   int         `json:"version"`

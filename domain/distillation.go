@@ -174,6 +174,6 @@ func (p *Playbook) take(s sifted, answer Distillation, now time.Time) bool {
 		}
 	}
 	d.Receipt.RunID, d.Receipt.Run = answer.RunID, nil
-	d.Receipt.Reports = answer.Reports[:min(len(answer.Reports), MaxReceiptReports)]
+	d.Receipt.Reports = answer.Reports
 	return true
 }

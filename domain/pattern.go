@@ -14,6 +14,8 @@ type Pattern struct {
 	Count   int    `json:"count"`
 	Example string `json:"example"`
 	PatternUse
+	// Trusted says that Improve may use it.
+	Trusted bool `json:"trusted"`
 }
 
 // PatternUse counts what became of the rewrites that used a pattern.
@@ -30,8 +32,10 @@ func (u PatternUse) Trust() float64 {
 	return float64(u.Accepted+2*u.Verified-u.Rejected-u.Unverified) / float64(u.Applied+1)
 }
 
-// Trusted reports whether Improve may use the pattern: once two of its rewrites were applied, or voted on, it needs trust.
-func (u PatternUse) Trusted() bool { return max(u.Applied, u.Accepted+u.Rejected) < 2 || u.Trust() > 0 }
+// Earns reports whether the pattern keeps its place in Improve: once that many of its rewrites were applied, or voted on, it needs trust.
+func (u PatternUse) Earns(uses int) bool {
+	return max(u.Applied, u.Accepted+u.Rejected) < uses || u.Trust() > 0
+}
 
 // With counts one more rewrite.
 func (u PatternUse) With(r Rewrite) PatternUse {

@@ -44,7 +44,8 @@ func (t Trigger) Job(personID, turnID string) Job {
 
 // TriggerRules say which turns are analysed unasked.
 type TriggerRules struct {
-	LongSteps int
+	LongSteps         int
+	ContinuationWords int
 	// Good switches on learning from a clean turn that follows a messy one.
 	Good            bool
 	GoodPromptChars int
@@ -53,7 +54,7 @@ type TriggerRules struct {
 // Fire returns the trigger that a finished live turn has earned, if any. Corrected is the mark that stands.
 func (r TriggerRules) Fire(turn Digest, corrected, afterMessy bool) (Trigger, bool) {
 	switch {
-	case Continuation(turn.Prompt):
+	case Continuation(turn.Prompt, r.ContinuationWords):
 		return "", false
 	case corrected:
 		return TriggerCorrection, true

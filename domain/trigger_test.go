@@ -16,12 +16,12 @@ func TestContinuation(t *testing.T) {
 		"ok, now add a login page": false, "yes but use tabs": false, "okapi support": false, "go to bed": false, "": false,
 		"ok ok ok ok ok ok ok": false, "继续添加登录页面": false, "对齐按钮": false, "do the rest": false,
 	} {
-		assert.Equal(t, want, domain.Continuation(prompt), prompt)
+		assert.Equal(t, want, domain.Continuation(prompt, domain.ContinuationWords), prompt)
 	}
 }
 
 func TestTriggerRules_Fire(t *testing.T) {
-	rules := domain.TriggerRules{LongSteps: 15, Good: true, GoodPromptChars: 8}
+	rules := domain.TriggerRules{ContinuationWords: 6, LongSteps: 15, Good: true, GoodPromptChars: 8}
 	for name, tt := range map[string]struct {
 		prompt                string
 		steps, errors         int
@@ -45,6 +45,6 @@ func TestTriggerRules_Fire(t *testing.T) {
 func TestPatternUse_Trust(t *testing.T) {
 	use := domain.PatternUse{Applied: 3, Accepted: 1, Verified: 2, Rejected: 1, Unverified: 1}
 	require.InDelta(t, 0.75, use.Trust(), 1e-9)
-	require.True(t, domain.PatternUse{Applied: 1, Rejected: 1}.Trusted())
-	require.False(t, domain.PatternUse{Applied: 2, Accepted: 1, Rejected: 1}.Trusted())
+	require.True(t, domain.PatternUse{Applied: 1, Rejected: 1}.Earns(2))
+	require.False(t, domain.PatternUse{Applied: 2, Accepted: 1, Rejected: 1}.Earns(2))
 }

@@ -299,6 +299,43 @@ func TestTheSteeringCommands(t *testing.T) {
 	require.Contains(t, l.Try("directives", "off", "d_none").Stderr, "no such directive")
 }
 
+func TestSettingsSizeWhatSteeringKeepsAndReads(t *testing.T) {
+	t.Parallel()
+	model := steeringModel(t, testFirst)
+	rewriting := scripted.Offers("rewrite")
+	model.When(rewriting, scripted.Call("rewrite", scripted.Args{"improved_prompt": "Fix it, then test it.", "explanation": "Adds a check."}))
+	l := harness.New(t, model.Env()...)
+	l.Configure("[digest]\nprompt_chars = 5000\nanswer_chars = 3\ncalls = 1\nargument_chars = 14\n" +
+		"[steering]\ncontinuation_words = 2\ndistill_every = 4\ndistilled_reports = 3\nlatest_turns = 1\nlatest_reasons = 1\ntrust_after = 1\n")
+	c := l.Conversation()
+	for _, prompt := range []string{strings.Repeat("é", 6000), "go on", "ok go on", "add a page", "add another"} {
+		c.User(prompt)
+		c.Shell("make test", "it fails", true)
+		c.Shell("make lint", "fine", false)
+		c.Assistant("好了，完成。")
+	}
+	c.Stop()
+	digest := harness.JSON[domain.Digest](l, "digest", c.Transcript)[0]
+	require.Equal(t, strings.Repeat("é", 5000), digest.Prompt)
+	require.Equal(t, "好了，", digest.FinalAnswer)
+	require.Equal(t, []domain.ToolCall{{Name: "Bash", Args: `{"command":"ma`}}, digest.Calls)
+
+	receipt := harness.JSON[steering.Receipt](l, "directives", "receipt", directivesOf(l)[testFirst].ID)[0]
+	require.Len(t, receipt.Reports, 3)
+	require.Len(t, model.Requests(scripted.Offers("report")), 4, "only two words make a continuation")
+	require.Len(t, model.Requests(scripted.Offers("report"), scripted.Contains(digest.Prompt)), 1)
+
+	for _, reason := range []string{"too wordy", "too formal"} {
+		l.Run("improve", "--down", harness.JSON[domain.Rewrite](l, "improve", "fix it")[0].ID, "--reason", reason)
+	}
+	l.Run("improve", "fix it")
+	asked := model.Requests(rewriting)
+	require.Contains(t, asked[0].Prompt(), "missing_verification")
+	require.NotContains(t, asked[1].Prompt(), "missing_verification")
+	require.Equal(t, 1, strings.Count(asked[2].Prompt(), "<latest_turn>"))
+	require.Contains(t, asked[2].Prompt(), "<reasons_for_rejecting>\n- too formal\n<")
+}
+
 func TestAnalyzeAndLearnWaitForAModel(t *testing.T) {
 	t.Parallel()
 	l, model := harness.New(t), steeringModel(t, testFirst)

@@ -55,7 +55,7 @@ func (f *Fold) Prompt(kind PromptKind, text string) {
 // open hands over the open turn, which words may correct, and starts next.
 func (f *Fold) open(next *turn, words string) {
 	if last := f.turn; last != nil && !f.silent {
-		last.Followed, last.Reply = true, next.prompt.cut(f.reader, domain.MaxDigestChars)
+		last.Followed, last.Reply = true, next.prompt.cut(f.reader, f.reader.Digest.PromptChars)
 		if last.Ended == "" && last.ModelSteps > 0 {
 			last.Ended, last.EndedAt = last.cancelled(), next.StartedAt
 		}

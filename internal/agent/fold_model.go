@@ -88,8 +88,8 @@ func (f *Fold) Call(call Call) {
 	t.ToolCalls++
 	t.called = true
 	f.End("")
-	if t == f.turn && len(t.Calls) < domain.MaxDigestCalls {
-		t.Calls = append(t.Calls, domain.ToolCall{Name: pending.tool, Args: input.cut(f.reader, domain.MaxDigestArgChars)})
+	if t == f.turn && len(t.Calls) < f.reader.Digest.Calls {
+		t.Calls = append(t.Calls, domain.ToolCall{Name: pending.tool, Args: input.cut(f.reader, f.reader.Digest.ArgumentChars)})
 	}
 }
 

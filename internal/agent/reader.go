@@ -29,6 +29,8 @@ type Reader struct {
 	Detector int
 	// EventChars, if set, is how much text an event keeps.
 	EventChars int
+	// Digest is what each digest keeps of its turn.
+	Digest domain.DigestSize
 	// DigestsOnly leaves out the events, and so most of the scrubbing.
 	DigestsOnly bool
 }

@@ -29,7 +29,7 @@ type turn struct {
 func (t *turn) digest(r Reader) domain.Digest {
 	digest := t.Digest
 	digest.Detector = r.Detector
-	digest.Prompt = t.prompt.cut(r, domain.MaxDigestChars)
+	digest.Prompt = t.prompt.cut(r, r.Digest.PromptChars)
 	if digest.Ended == domain.EndedCompleted {
 		var texts []string
 		for _, said := range t.said {
@@ -37,7 +37,7 @@ func (t *turn) digest(r Reader) domain.Digest {
 				texts = append(texts, text)
 			}
 		}
-		digest.FinalAnswer = own(domain.Cut(strings.Join(texts, "\n"), domain.MaxDigestChars))
+		digest.FinalAnswer = own(domain.Cut(strings.Join(texts, "\n"), r.Digest.AnswerChars))
 	}
 	return digest
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/briefing"
 	"github.com/tacit-memory/tacit/internal/capture"
@@ -54,8 +55,7 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	a.Model = llm.New(cfg, a.meter())
 	a.embedding = sync.OnceValue(a.loadEmbedding)
 	a.Library = recall.NewLibrary(ledger, a.newIndex)
-	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor), Spool: spool.Spool{Home: dir}, Unwritten: new(capture.Unwritten), Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
-	a.Capture.Reader.EventChars = cfg.Capture.EventChars
+	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor, cfg), Spool: spool.Spool{Home: dir}, Unwritten: new(capture.Unwritten), Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
 	a.Steering = steering.New(ledger, a.Model, a.Redactor, cfg, log)
 	return a, nil
@@ -72,8 +72,11 @@ func openLedger(ctx context.Context, dir home.Dir, cfg config.Config) (*repo.Led
 }
 
 // NewReader returns the one way in which transcripts are read.
-func NewReader(redactor *redact.Redactor) agent.Reader {
-	return agent.Reader{Scrub: redactor.Text, ScrubJSON: redactor.JSON, ScrubEnds: redactor.Ends, Corrects: correction.Detect, Detector: correction.Version}
+func NewReader(redactor *redact.Redactor, cfg config.Config) agent.Reader {
+	return agent.Reader{
+		Scrub: redactor.Text, ScrubJSON: redactor.JSON, ScrubEnds: redactor.Ends, Corrects: correction.Detect, Detector: correction.Version,
+		EventChars: cfg.Capture.EventChars, Digest: domain.DigestSize(cfg.Digest),
+	}
 }
 
 // Close releases the ledger.

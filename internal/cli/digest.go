@@ -68,8 +68,12 @@ func (c *cli) digestCommand() *cobra.Command {
 		Short:   "Print what each turn of a transcript comes to, storing nothing",
 		Example: "  tacit digest ~/.claude/projects/-home-me-shop/*.jsonl\n  tacit digest --json rollout.jsonl | jq 'select(.corrected)'",
 		Args:    takes(1, -1),
-		RunE: func(_ *cobra.Command, paths []string) (err error) {
-			reader := app.NewReader(redact.New())
+		RunE: func(_ *cobra.Command, paths []string) error {
+			_, cfg, err := c.settings()
+			if err != nil {
+				return err
+			}
+			reader := app.NewReader(redact.New(), cfg)
 			reader.DigestsOnly = true
 			for _, path := range paths {
 				err = errors.Join(err, c.digest(reader, path))

@@ -11,8 +11,7 @@ import (
 
 type patternLine struct {
 	domain.Pattern
-	Trust   float64 `json:"trust"`
-	Trusted bool    `json:"trusted"`
+	Trust float64 `json:"trust"`
 }
 
 type styleLine struct {
@@ -28,7 +27,7 @@ func (c *cli) patternsCommand() *cobra.Command {
 				return err
 			}
 			for _, p := range patterns {
-				line := patternLine{p, p.Trust(), p.Trusted()}
+				line := patternLine{p, p.Trust()}
 				if err := c.emit(line, "%-22s %3d×  trust %+.2f  %s", p.Kind, p.Count, p.Trust(), p.Example); err != nil {
 					return err
 				}

@@ -4,6 +4,8 @@ package config
 import (
 	"errors"
 	"time"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // Config is every setting. A key's variable is TACIT_, its section and its name, in capitals.
@@ -17,6 +19,7 @@ type Config struct {
 	Memory   Memory   `toml:"memory" envPrefix:"MEMORY_"`
 	Capture  Capture  `toml:"capture" envPrefix:"CAPTURE_"`
 	Hook     Hook     `toml:"hook" envPrefix:"HOOK_"`
+	Digest   Digest   `toml:"digest" envPrefix:"DIGEST_"`
 	Observer Observer `toml:"observer" envPrefix:"OBSERVER_"`
 	Worker   Worker   `toml:"worker" envPrefix:"WORKER_"`
 	Daemon   Daemon   `toml:"daemon" envPrefix:"DAEMON_"`
@@ -53,6 +56,7 @@ func Default() Config {
 		Memory:   defaultMemory(),
 		Capture:  defaultCapture(),
 		Hook:     defaultHook(),
+		Digest:   Digest(domain.DefaultDigestSize()),
 		Observer: defaultObserver(),
 		Health:   defaultHealth(),
 		Worker:   Worker{Concurrency: 4, Grace: Duration{8 * time.Second}},
@@ -74,6 +78,7 @@ func (c Config) validate() error {
 		c.Memory.validate(),
 		c.Capture.validate(),
 		c.Hook.validate(),
+		c.Digest.validate(),
 		c.Observer.validate(),
 		c.validateSteering(),
 		c.Pool.validate(),

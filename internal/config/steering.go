@@ -17,6 +17,7 @@ type Steering struct {
 	DailyAnalyses     int  `toml:"daily_analyses"`
 	CorrectionReserve int  `toml:"correction_reserve"`
 	LongTurnSteps     int  `toml:"long_turn_steps"`
+	ContinuationWords int  `toml:"continuation_words"`
 	LearnFromGood     bool `toml:"learn_from_good"`
 	GoodPromptChars   int  `toml:"good_prompt_chars"`
 	LearnTurns        int  `toml:"learn_turns"`
@@ -31,6 +32,7 @@ type Steering struct {
 
 	Patterns            int     `toml:"patterns"`
 	DistillEvery        int     `toml:"distill_every"`
+	DistilledReports    int     `toml:"distilled_reports"`
 	DistilledDirectives int     `toml:"distilled_directives"`
 	DirectiveWords      int     `toml:"directive_words"`
 	DirectiveChars      int     `toml:"directive_chars"`
@@ -40,6 +42,12 @@ type Steering struct {
 	WorkspaceDirectives int     `toml:"workspace_directives"`
 	Workspaces          int     `toml:"workspaces"`
 	SectionChars        int     `toml:"section_chars"`
+
+	// What Improve reads; enrichment reads the LatestTurns too.
+	LatestTurns   int `toml:"latest_turns"`
+	LatestReasons int `toml:"latest_reasons"`
+	// TrustAfter is the number of uses from which a pattern needs trust.
+	TrustAfter int `toml:"trust_after"`
 
 	StyleEvery int `toml:"style_every"`
 	StyleRules int `toml:"style_rules"`
@@ -83,13 +91,13 @@ const (
 func defaultSteering() Steering {
 	rules := domain.DefaultSteeringRules()
 	return Steering{
-		Enabled: true, DailyAnalyses: 30, CorrectionReserve: 10, LongTurnSteps: 15,
+		Enabled: true, DailyAnalyses: 30, CorrectionReserve: 10, LongTurnSteps: 15, ContinuationWords: domain.ContinuationWords,
 		LearnFromGood: true, GoodPromptChars: 8, LearnTurns: 20, LearnConcurrency: 1,
 		ContextChars: 600, AnalysedCalls: 25, CallChars: 400, AnswerChars: 3000, CorrectionChars: 1000,
-		Patterns: 12, DistillEvery: 3, DistilledDirectives: rules.MaxDistilled,
+		Patterns: 12, DistillEvery: 3, DistilledReports: 12, DistilledDirectives: rules.MaxDistilled,
 		DirectiveWords: rules.MaxWords, DirectiveChars: rules.MaxChars, AvoidedDirectives: 6, AvoidOverlap: rules.Overlap,
 		GlobalDirectives: rules.MaxGlobal, WorkspaceDirectives: rules.MaxPerWorkspace, Workspaces: rules.MaxWorkspaces,
-		SectionChars: rules.SectionChars, StyleEvery: 3, StyleRules: 6, TrendTurns: 20,
+		SectionChars: rules.SectionChars, LatestTurns: 2, LatestReasons: 3, TrustAfter: 2, StyleEvery: 3, StyleRules: 6, TrendTurns: 20,
 	}
 }
 
@@ -124,6 +132,7 @@ func (c Config) validateSteering() error {
 		atLeast("steering.daily_analyses", s.DailyAnalyses, 0),
 		atLeast("steering.correction_reserve", s.CorrectionReserve, 0),
 		atLeast("steering.long_turn_steps", s.LongTurnSteps, 1),
+		between("steering.continuation_words", s.ContinuationWords, 0, 100),
 		atLeast("steering.good_prompt_chars", s.GoodPromptChars, 0),
 		atLeast("steering.learn_turns", s.LearnTurns, 1),
 		atLeast("steering.learn_concurrency", s.LearnConcurrency, 1),
@@ -134,6 +143,7 @@ func (c Config) validateSteering() error {
 		atLeast("steering.correction_chars", s.CorrectionChars, 1),
 		atLeast("steering.patterns", s.Patterns, 1),
 		atLeast("steering.distill_every", s.DistillEvery, 1),
+		atLeast("steering.distilled_reports", s.DistilledReports, 3),
 		atLeast("steering.distilled_directives", s.DistilledDirectives, 1),
 		atLeast("steering.directive_words", s.DirectiveWords, 1),
 		atLeast("steering.directive_chars", s.DirectiveChars, 1),
@@ -143,6 +153,9 @@ func (c Config) validateSteering() error {
 		atLeast("steering.workspace_directives", s.WorkspaceDirectives, 1),
 		atLeast("steering.workspaces", s.Workspaces, 1),
 		between("steering.section_chars", s.SectionChars, 250, maxSectionChars),
+		atLeast("steering.latest_turns", s.LatestTurns, 1),
+		atLeast("steering.latest_reasons", s.LatestReasons, 1),
+		atLeast("steering.trust_after", s.TrustAfter, 1),
 		atLeast("steering.style_every", s.StyleEvery, 1),
 		atLeast("steering.style_rules", s.StyleRules, 1),
 		atLeast("steering.trend_turns", s.TrendTurns, 1),

@@ -59,7 +59,7 @@ func (b batch) empty() bool {
 		case e.Text == "" || e.Kind == domain.EventToolCall || e.Kind == domain.EventToolResult:
 			return false
 		case e.Role == domain.RoleUser:
-			return b.conversation.History || asked || !domain.Continuation(e.Text)
+			return b.conversation.History || asked || !domain.Continuation(e.Text, domain.ContinuationWords)
 		case e.Kind == domain.EventText:
 			return utf8.RuneCountInString(e.Text) > briefChars || statesFinding().MatchString(e.Text)
 		}

@@ -44,7 +44,7 @@ func analysisQuestion(caller llm.Caller) llm.Question {
 }
 
 // analysis writes a turn, after the one before it if there is one.
-func (b *brief) analysis(cfg config.Steering, trigger domain.Trigger, before []domain.MarkedTurn, turn domain.MarkedTurn) {
+func (b *brief) analysis(cfg config.Steering, promptChars int, trigger domain.Trigger, before []domain.MarkedTurn, turn domain.MarkedTurn) {
 	for _, previous := range before {
 		b.exchange("turn_before", previous, cfg.ContextChars)
 		if trigger == domain.TriggerGood {
@@ -52,7 +52,7 @@ func (b *brief) analysis(cfg config.Steering, trigger domain.Trigger, before []d
 		}
 	}
 	b.group("turn", func() {
-		b.record("prompt", turn.Prompt, domain.MaxDigestChars)
+		b.record("prompt", turn.Prompt, promptChars)
 		b.record("counts", counts(turn.Digest), domain.MaxDigestChars)
 		var calls []string
 		for _, call := range turn.Calls[:min(len(turn.Calls), cfg.AnalysedCalls)] {

@@ -64,7 +64,7 @@ func (s *Service) analysable(ctx context.Context, personID, turnID string) (doma
 	switch {
 	case turn.Erased:
 		err = ErrErased
-	case domain.Continuation(turn.Prompt):
+	case domain.Continuation(turn.Prompt, s.cfg.Steering.ContinuationWords):
 		err = ErrContinuation
 	}
 	return turn, err
@@ -77,7 +77,7 @@ func (s *Service) analyze(ctx context.Context, a domain.Analysis, turn domain.Ma
 	}
 	caller := llm.Caller{PersonID: a.PersonID, Purpose: domain.ForAnalysis, Demand: a.Trigger.Demand(), Subject: turn.ID}
 	findings, runID, err := askFitting[domain.Findings](ctx, s.model, analysisQuestion(caller), func(b *brief) {
-		b.analysis(s.cfg.Steering, a.Trigger, before, turn)
+		b.analysis(s.cfg.Steering, s.cfg.Digest.PromptChars, a.Trigger, before, turn)
 	})
 	if err != nil {
 		return domain.Report{}, err

@@ -62,7 +62,7 @@ func TestATurnHasOneReportAndCountsOnce(t *testing.T) {
 		require.Empty(t, r.model.Requests(distilling))
 		patterns, err := r.Patterns(r.ctx, domain.Self)
 		require.NoError(t, err)
-		require.Equal(t, []domain.Pattern{{Kind: "unclear_scope", Count: 2, Example: "wanted tests run"}}, patterns)
+		require.Equal(t, []domain.Pattern{{Kind: "unclear_scope", Count: 2, Example: "wanted tests run", Trusted: true}}, patterns)
 
 		next := r.play(c, messy("continue"), clean("ok"))[0]
 		_, err = r.Analyze(r.ctx, domain.Self, next.ID)

@@ -52,7 +52,7 @@ func (s *Service) gather(ctx context.Context, personID string, except []string) 
 
 // latestEvidence returns the latest corrections, then the latest other reports, which keep a third of the places.
 func (s *Service) latestEvidence(ctx context.Context, personID string, except []string) ([]evidence, error) {
-	const places = domain.MaxReceiptReports
+	places := s.cfg.Steering.DistilledReports
 	corrected, err := s.ledger.ReportedTurns(ctx, personID, true, except, places)
 	if err != nil {
 		return nil, err

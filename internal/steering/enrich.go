@@ -76,5 +76,5 @@ func (s *Service) lastTurns(ctx context.Context, conversationID string) ([]domai
 	} else if err != nil {
 		return nil, err
 	}
-	return s.ledger.MarkedTurns(ctx, c.ID, c.Turns-contextTurns+1, c.Turns)
+	return s.ledger.MarkedTurns(ctx, c.ID, c.Turns-s.cfg.Steering.LatestTurns+1, c.Turns)
 }

@@ -12,12 +12,8 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-const (
-	// MaxDraftChars is the limit on a draft. A rewrite of only its start would lose the rest.
-	MaxDraftChars = domain.MaxTypedChars
-	contextTurns  = 2
-	recentReasons = 3
-)
+// MaxDraftChars is the limit on a draft. A rewrite of only its start would lose the rest.
+const MaxDraftChars = domain.MaxTypedChars
 
 // Improve rewrites a draft prompt for the scope's project in one call, and says why.
 // On a laptop without a model, a team's pool does so in a shared project.
@@ -64,13 +60,13 @@ func (s *Service) ImproveQueued(ctx context.Context, job domain.Job) error {
 
 func (s *Service) rewrite(ctx context.Context, scope domain.Scope, id, draft string) (domain.Rewrite, error) {
 	patterns, patternsErr := s.Patterns(ctx, scope.PersonID)
-	turns, turnsErr := s.ledger.LatestTurns(ctx, scope, contextTurns)
+	turns, turnsErr := s.ledger.LatestTurns(ctx, scope, s.cfg.Steering.LatestTurns)
 	style, styleErr := s.StyleRules(ctx, scope.PersonID)
-	reasons, reasonsErr := s.ledger.DownReasons(ctx, scope.PersonID, recentReasons)
+	reasons, reasonsErr := s.ledger.DownReasons(ctx, scope.PersonID, s.cfg.Steering.LatestReasons)
 	if err := cmp.Or(patternsErr, turnsErr, styleErr, reasonsErr); err != nil {
 		return domain.Rewrite{}, err
 	}
-	patterns = slices.DeleteFunc(patterns, func(p domain.Pattern) bool { return !p.Trusted() })
+	patterns = slices.DeleteFunc(patterns, func(p domain.Pattern) bool { return !p.Trusted })
 	answer, _, err := askFitting[improvement](ctx, s.model, improveQuestion(scope.PersonID), func(b *brief) {
 		for _, turn := range slices.Backward(turns) {
 			b.exchange("latest_turn", turn, s.cfg.Steering.ContextChars)

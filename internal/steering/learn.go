@@ -132,7 +132,7 @@ func (s *Service) learnable(ctx context.Context, personID string) ([]string, err
 	turns, err := s.ledger.LatestTurns(ctx, domain.Scope{PersonID: personID}, lookBack*want)
 	var ids []string
 	for _, turn := range turns {
-		if len(ids) < want && !turn.Headless && turn.Prompt != "" && !domain.Continuation(turn.Prompt) {
+		if len(ids) < want && !turn.Headless && turn.Prompt != "" && !domain.Continuation(turn.Prompt, s.cfg.Steering.ContinuationWords) {
 			ids = append(ids, turn.ID)
 		}
 	}

@@ -38,9 +38,11 @@ func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Con
 func (s *Service) Grade(ctx context.Context, job domain.Job) error {
 	cfg := s.cfg.Steering
 	more, err := s.ledger.ExamineTurns(ctx, job.Subject, repo.Examination{
-		Analyse:  cfg.Enabled,
-		Triggers: domain.TriggerRules{LongSteps: cfg.LongTurnSteps, Good: cfg.LearnFromGood, GoodPromptChars: cfg.GoodPromptChars},
-		Budget:   domain.AnalysisBudget{Daily: cfg.DailyAnalyses, ForCorrections: cfg.CorrectionReserve},
+		Analyse: cfg.Enabled,
+		Triggers: domain.TriggerRules{
+			LongSteps: cfg.LongTurnSteps, ContinuationWords: cfg.ContinuationWords, Good: cfg.LearnFromGood, GoodPromptChars: cfg.GoodPromptChars,
+		},
+		Budget: domain.AnalysisBudget{Daily: cfg.DailyAnalyses, ForCorrections: cfg.CorrectionReserve},
 	})
 	if err != nil {
 		return err
@@ -59,5 +61,9 @@ func (s *Service) Trend(ctx context.Context, personID string) (domain.Trend, err
 
 // Patterns returns the kinds of problem that a person's prompts have most often.
 func (s *Service) Patterns(ctx context.Context, personID string) ([]domain.Pattern, error) {
-	return s.ledger.Patterns(ctx, personID, s.cfg.Steering.Patterns)
+	patterns, err := s.ledger.Patterns(ctx, personID, s.cfg.Steering.Patterns)
+	for i, p := range patterns {
+		patterns[i].Trusted = p.Earns(s.cfg.Steering.TrustAfter)
+	}
+	return patterns, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent/claudecode"
 	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/test/harness"
 	"github.com/tacit-memory/tacit/test/scripted"
@@ -54,7 +55,7 @@ func (e *eval) readEvents(folder string) (events []domain.Event, megabytes float
 	paths, err := filepath.Glob(filepath.Join(folder, "*.jsonl"))
 	require.NoError(e, err)
 	require.NotEmpty(e, paths, "no transcripts in %s", folder)
-	reader := app.NewReader(redact.New())
+	reader := app.NewReader(redact.New(), config.Default())
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		require.NoError(e, err)

@@ -23,6 +23,7 @@ func reader() agent.Reader {
 		ScrubJSON: func(input []byte) string { return scrub(string(input)) },
 		ScrubEnds: redact.New().Ends,
 		Corrects:  func(e domain.Exchange) bool { return strings.Contains(e.Message, "no, ") },
+		Digest:    domain.DefaultDigestSize(),
 	}
 }
 

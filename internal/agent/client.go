@@ -3,6 +3,8 @@
 // are in a package below it.
 package agent
 
+import "github.com/tacit-memory/tacit/internal/home"
+
 // Client is one coding agent.
 type Client interface {
 	// Name is the value of a hook's --client flag.
@@ -10,7 +12,7 @@ type Client interface {
 	// Recognises reports whether a file that holds this record is one of the client's transcripts.
 	Recognises(record []byte) bool
 	// Folders lists where the client keeps transcripts. They may not exist, and hold other files too.
-	Folders(env Env) []string
+	Folders(env home.Env) []string
 	// NewParser returns a parser for one pass over the transcript at path.
 	NewParser(path string) Parser
 	// ParseHook reads what the client wrote to a hook's standard input.
@@ -19,7 +21,7 @@ type Client interface {
 	// because the client mishandles the reply to session-start.
 	OpensOnPrompt() bool
 	// Setup says how Tacit is registered with the client.
-	Setup(env Env) Setup
+	Setup(env home.Env) Setup
 }
 
 // Parser translates a client's records into calls on a Fold.
@@ -29,10 +31,4 @@ type Parser interface {
 	// Carrying reports whether the parser holds something that would outlast a new prompt.
 	// Reading resumes, with a new parser, only at a record before which it held nothing.
 	Carrying() bool
-}
-
-// Env is the environment in which a client runs.
-type Env struct {
-	Home   string
-	Getenv func(name string) string
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/domain"
-	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/observer"
@@ -74,7 +73,7 @@ func (c *cli) ingestCommand() *cobra.Command {
 func (c *cli) transcriptFolders() []string {
 	var folders []string
 	for _, client := range clients.All() {
-		folders = append(folders, client.Folders(agent.Env{Home: c.env.UserHome(), Getenv: c.env.Get})...)
+		folders = append(folders, client.Folders(c.env)...)
 	}
 	return slices.DeleteFunc(folders, func(folder string) bool {
 		_, err := os.Stat(folder)

@@ -72,7 +72,7 @@ func (d Doctor) newest(ctx context.Context, target install.Target) []string {
 	for _, path := range d.hooked(ctx, target) {
 		note(path)
 	}
-	for _, folder := range target.Folders(agent.Env{Home: d.Launcher.Env.UserHome(), Getenv: d.Launcher.Env.Get}) {
+	for _, folder := range target.Folders(d.Launcher.Env) {
 		_ = fs.WalkDir(os.DirFS(folder), ".", func(name string, _ fs.DirEntry, _ error) error {
 			if filepath.Ext(name) == ".jsonl" {
 				note(filepath.Join(folder, name))

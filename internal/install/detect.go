@@ -29,7 +29,7 @@ type Target struct {
 func Locate(clients []agent.Client, env home.Env) []Target {
 	targets := make([]Target, len(clients))
 	for i, client := range clients {
-		targets[i] = Target{Client: client, Setup: client.Setup(agent.Env{Home: env.UserHome(), Getenv: env.Get})}
+		targets[i] = Target{Client: client, Setup: client.Setup(env)}
 		targets[i].Path, _ = exec.LookPath(targets[i].Program)
 	}
 	return targets

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Client is Claude Code.
@@ -30,12 +31,12 @@ func (Client) Recognises(record []byte) bool {
 }
 
 // Folders implements agent.Client.
-func (Client) Folders(env agent.Env) []string {
+func (Client) Folders(env home.Env) []string {
 	return []string{filepath.Join(root(env), "projects")}
 }
 
-func root(env agent.Env) string {
-	return cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(env.Home, ".claude"))
+func root(env home.Env) string {
+	return cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), filepath.Join(env.UserHome(), ".claude"))
 }
 
 // ParseHook implements agent.Client.

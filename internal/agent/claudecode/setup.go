@@ -5,14 +5,15 @@ import (
 	"path/filepath"
 
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Setup implements agent.Client.
-func (Client) Setup(env agent.Env) agent.Setup {
+func (Client) Setup(env home.Env) agent.Setup {
 	return agent.Setup{
 		Title: "Claude Code", Program: "claude", Folder: root(env),
 		HooksFile: filepath.Join(root(env), "settings.json"),
-		MCPFile:   filepath.Join(cmp.Or(env.Getenv("CLAUDE_CONFIG_DIR"), env.Home), ".claude.json"),
+		MCPFile:   filepath.Join(cmp.Or(env.Get("CLAUDE_CONFIG_DIR"), env.UserHome()), ".claude.json"),
 		HooksOff:  agent.Setting{Path: "disableAllHooks", Value: "true"},
 		Events: []agent.Event{
 			{Name: "SessionStart", Hook: "session-start"},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Client is Codex CLI.
@@ -28,12 +29,12 @@ func (Client) Recognises(record []byte) bool {
 }
 
 // Folders implements agent.Client.
-func (Client) Folders(env agent.Env) []string {
+func (Client) Folders(env home.Env) []string {
 	return []string{filepath.Join(root(env), "sessions"), filepath.Join(root(env), "archived_sessions")}
 }
 
-func root(env agent.Env) string {
-	return cmp.Or(env.Getenv("CODEX_HOME"), filepath.Join(env.Home, ".codex"))
+func root(env home.Env) string {
+	return cmp.Or(env.Get("CODEX_HOME"), filepath.Join(env.UserHome(), ".codex"))
 }
 
 var complaint = domain.LazyRegexp(`(?i)error|exception|fail|fatal|panic|denied|refused|not found|no such|cannot|can't|could not|unable|timed out|invalid|\bERR`)

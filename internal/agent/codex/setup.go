@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Setup implements agent.Client.
-func (Client) Setup(env agent.Env) agent.Setup {
+func (Client) Setup(env home.Env) agent.Setup {
 	return agent.Setup{
 		Title: "Codex CLI", Program: "codex", Folder: root(env),
 		HooksFile: filepath.Join(root(env), "hooks.json"),

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Client is Gemini CLI.
@@ -39,12 +40,12 @@ func (Client) ListKey(head []byte) string {
 }
 
 // Folders implements agent.Client.
-func (Client) Folders(env agent.Env) []string {
+func (Client) Folders(env home.Env) []string {
 	return []string{filepath.Join(root(env), "tmp")}
 }
 
-func root(env agent.Env) string {
-	return filepath.Join(cmp.Or(env.Getenv("GEMINI_CLI_HOME"), env.Home), ".gemini")
+func root(env home.Env) string {
+	return filepath.Join(cmp.Or(env.Get("GEMINI_CLI_HOME"), env.UserHome()), ".gemini")
 }
 
 // nonZeroExit is all that shows a command to have failed: its call still counts as a success.

@@ -4,10 +4,11 @@ import (
 	"path/filepath"
 
 	"github.com/tacit-memory/tacit/internal/agent"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // Setup implements agent.Client.
-func (Client) Setup(env agent.Env) agent.Setup {
+func (Client) Setup(env home.Env) agent.Setup {
 	settings := filepath.Join(root(env), "settings.json")
 	return agent.Setup{
 		Title: "Gemini CLI", Program: "gemini", Folder: root(env),

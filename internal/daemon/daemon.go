@@ -146,14 +146,7 @@ func (d *daemon) listen(socket home.Socket, serve func(net.Conn)) error {
 	}
 	context.AfterFunc(d.ctx, func() { listener.Close() })
 	d.group.Go(func() error {
-		for {
-			conn, err := listener.Accept()
-			if errors.Is(err, net.ErrClosed) {
-				return nil
-			} else if err != nil {
-				time.Sleep(lockRetry) // out of descriptors, for now
-				continue
-			}
+		for conn := range home.Connections(listener) {
 			d.group.Go(func() error {
 				defer conn.Close()
 				defer context.AfterFunc(d.ctx, func() { _ = conn.SetDeadline(time.Now().Add(grace)) })()
@@ -161,6 +154,7 @@ func (d *daemon) listen(socket home.Socket, serve func(net.Conn)) error {
 				return nil
 			})
 		}
+		return nil
 	})
 	return nil
 }

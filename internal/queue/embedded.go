@@ -16,6 +16,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 // idlePoll bounds the wait for news that no push announces, such as a queue being resumed.
@@ -63,13 +64,8 @@ func (b *Broker) Worn() bool {
 }
 
 func (e *embedded) accept() {
-	for {
-		conn, err := e.listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		} else if err == nil {
-			e.mini.Server().ServeConn(conn)
-		}
+	for conn := range home.Connections(e.listener) {
+		e.mini.Server().ServeConn(conn)
 	}
 }
 

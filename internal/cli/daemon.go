@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/internal/daemon"
+	"github.com/tacit-memory/tacit/internal/home"
 )
 
 func (c *cli) serveCommand() *cobra.Command {
@@ -35,12 +38,8 @@ func (c *cli) stopCommand() *cobra.Command {
 		Short:   "End the daemon; the next hook starts it again",
 		Example: "  tacit stop",
 		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			dir, err := c.home()
-			if err != nil {
-				return err
-			}
-			stopped, err := daemon.Stop(cmd.Context(), dir)
+		RunE: c.inHome(func(ctx context.Context, dir home.Dir, _ []string) error {
+			stopped, err := daemon.Stop(ctx, dir)
 			if err != nil {
 				return err
 			}
@@ -51,6 +50,6 @@ func (c *cli) stopCommand() *cobra.Command {
 			return c.emit(struct {
 				Stopped bool `json:"stopped"`
 			}{stopped}, "%s", text)
-		},
+		}),
 	}
 }

@@ -23,15 +23,6 @@ type embeddingState struct {
 }
 
 func (c *cli) modelCommand() *cobra.Command {
-	inHome := func(run func(context.Context, home.Dir, []string) error) func(*cobra.Command, []string) error {
-		return func(cmd *cobra.Command, args []string) error {
-			dir, err := c.home()
-			if err != nil {
-				return err
-			}
-			return run(cmd.Context(), dir, args)
-		}
-	}
 	cmd := &cobra.Command{
 		Use:   "model",
 		Short: "Show, pull or remove the embedding model, which finds cards by meaning",
@@ -39,7 +30,7 @@ func (c *cli) modelCommand() *cobra.Command {
 			"that says the same in other words. It runs on this machine, and is apart from the model that writes cards.",
 		Example: "  tacit model\n  tacit model pull",
 		Args:    takes(0, 0),
-		RunE:    inHome(func(_ context.Context, dir home.Dir, _ []string) error { return c.showEmbedding(dir) }),
+		RunE:    c.inHome(func(_ context.Context, dir home.Dir, _ []string) error { return c.showEmbedding(dir) }),
 	}
 	cmd.AddCommand(&cobra.Command{
 		Use:   "pull [FOLDER]",
@@ -49,13 +40,13 @@ func (c *cli) modelCommand() *cobra.Command {
 			"model folder of another TACIT_HOME.",
 		Example: "  tacit model pull\n  tacit model pull ~/Downloads/all-MiniLM-L6-v2",
 		Args:    takes(0, 1),
-		RunE:    inHome(c.pullEmbedding),
+		RunE:    c.inHome(c.pullEmbedding),
 	}, &cobra.Command{
 		Use:     "remove",
 		Short:   "Delete the embedding model",
 		Example: "  tacit model remove",
 		Args:    takes(0, 0),
-		RunE: inHome(func(ctx context.Context, dir home.Dir, _ []string) error {
+		RunE: c.inHome(func(ctx context.Context, dir home.Dir, _ []string) error {
 			if err := os.Remove(embed.File(dir.Model())); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}

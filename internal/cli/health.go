@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,28 +20,30 @@ func (c *cli) healthCommand() *cobra.Command {
 		Long:    "A ledger or settings that cannot be read are an alert. With --json, each check is a line.",
 		Example: "  tacit health || notify-send 'Tacit needs a look'",
 		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			err := c.withSession(c.health)(cmd, args)
-			if _, judged := errors.AsType[exitError](err); err == nil || judged {
-				return err
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			level, err := c.health(cmd.Context())
+			if err != nil {
+				c.notef("tacit: %v", err)
+				level = domain.LevelAlert
 			}
-			c.notef("tacit: %v", err)
-			return exitError(domain.LevelAlert)
+			return exitError(level)
 		},
 	}
 }
 
-func (c *cli) health(ctx context.Context, s session, _ []string) error {
+func (c *cli) health(ctx context.Context) (domain.Level, error) {
+	s, err := c.open(ctx)
+	if err != nil {
+		return 0, err
+	}
 	health, err := s.Monitor().Health(ctx)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if c.json {
-		err = emitEach(c, health.Checks, "", func(metrics.Check) string { return "" })
-	} else {
-		err = c.printHealth(ctx, s, health)
+		return health.Status, printJSON(c, health.Checks...)
 	}
-	return cmp.Or[error](err, exitError(health.Status))
+	return health.Status, c.printHealth(ctx, s, health)
 }
 
 func (c *cli) printHealth(ctx context.Context, s session, health metrics.Health) error {

@@ -57,9 +57,19 @@ func (c *cli) emit(value any, format string, args ...any) error {
 		c.printf(format, args...)
 		return nil
 	}
+	return printJSON(c, value)
+}
+
+// printJSON prints each value as a line.
+func printJSON[T any](c *cli, values ...T) error {
 	out := json.NewEncoder(plainJSON{c.stdout})
 	out.SetEscapeHTML(false)
-	return out.Encode(value)
+	for _, value := range values {
+		if err := out.Encode(value); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // emitEach prints a list. Without --json an empty one prints the advice in empty.

@@ -32,7 +32,7 @@ func (c *cli) statsCommand() *cobra.Command {
 				lines[i].Figures = day
 			}
 			lines[len(lines)-1].Budget = &stats.Budget
-			return emitEach(c, lines, "", func(statsLine) string { return "" })
+			return printJSON(c, lines...)
 		}),
 	}
 	cmd.Flags().IntVar(&days, "days", 7, "how many days, ending with today")

@@ -84,7 +84,7 @@ func TestPrometheus_FeedsTheDashboardAndFiresForAFailingModel(t *testing.T) {
 	cmd := exec.Command(program, "--config.file", l.Write("prometheus.yml", settings), "--storage.tsdb.path", filepath.Join(l.HOME, "tsdb"), "--web.listen-address", addr)
 	cmd.Env = []string{}
 	prometheus := harness.Background(t, cmd)
-	harness.Await(t, "Prometheus", func() bool { return strings.Contains(prometheus.Log(), "ready to receive") })
+	prometheus.AwaitLine("ready to receive")
 	ask := func(query string) (sum float64, series []map[string]string) {
 		status, body := httpGet(t, "http://"+addr+"/api/v1/query?query="+url.QueryEscape(query))
 		require.Equal(t, http.StatusOK, status, "%s: %s", query, body)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"syscall"
 
 	"github.com/stretchr/testify/require"
@@ -20,8 +19,7 @@ const nobody = 65534
 // Postgres is a real server with a password, for a test that must restart or measure it.
 type Postgres struct {
 	*Process
-	URL    string
-	starts int
+	URL string
 }
 
 // NewPostgres starts an empty server with PostgreSQL's default settings.
@@ -71,10 +69,4 @@ func (p *Postgres) Start() {
 	p.awaitReady()
 }
 
-func (p *Postgres) awaitReady() {
-	p.starts++
-	Await(p.t, "postgres", func() bool {
-		require.True(p.t, p.Running(), p.Log())
-		return strings.Count(p.Log(), "ready to accept connections") >= p.starts
-	})
-}
+func (p *Postgres) awaitReady() { p.AwaitLine("ready to accept connections") }

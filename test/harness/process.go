@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 	"time"
 
@@ -47,6 +48,8 @@ type Process struct {
 	cmd    *exec.Cmd
 	log    string
 	exited context.Context
+	// earlier is how much of the log the runs before the latest wrote.
+	earlier int
 }
 
 // Background starts cmd, and keeps all that it prints.
@@ -79,6 +82,7 @@ func (p *Process) Start() {
 	log, err := os.OpenFile(p.log, os.O_APPEND|os.O_WRONLY, 0)
 	require.NoError(p.t, err)
 	defer log.Close()
+	p.earlier = len(p.Log())
 	cmd := &exec.Cmd{Path: p.cmd.Path, Args: p.cmd.Args, Env: p.cmd.Env, Dir: p.cmd.Dir, SysProcAttr: p.cmd.SysProcAttr, Stdout: log, Stderr: log}
 	require.NoError(p.t, cmd.Start())
 	exited, exit := context.WithCancel(context.Background())
@@ -87,6 +91,15 @@ func (p *Process) Start() {
 		_ = cmd.Wait() // Wait tells how it ended
 		exit()
 	}()
+}
+
+// AwaitLine returns once the latest run has printed text, and fails if it ends first.
+func (p *Process) AwaitLine(text string) {
+	p.t.Helper()
+	Await(p.t, text, func() bool {
+		require.True(p.t, p.Running(), p.Log())
+		return strings.Contains(p.Log()[p.earlier:], text)
+	})
 }
 
 // Running reports whether the program has yet to end.

@@ -6,7 +6,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 	"github.com/stretchr/testify/require"
@@ -17,7 +16,6 @@ type Redis struct {
 	*Process
 	URL    string
 	Client *redis.Client
-	starts int
 }
 
 // NewRedis starts a server, with more of redis-server's arguments if given.
@@ -48,13 +46,7 @@ func (r *Redis) Start() {
 	r.awaitReady()
 }
 
-func (r *Redis) awaitReady() {
-	r.starts++
-	Await(r.t, "redis-server", func() bool {
-		require.True(r.t, r.Running(), r.Log())
-		return strings.Count(r.Log(), "Ready to accept connections") >= r.starts
-	})
-}
+func (r *Redis) awaitReady() { r.AwaitLine("Ready to accept connections") }
 
 // Flush drops every key.
 func (r *Redis) Flush() { require.NoError(r.t, r.Client.FlushAll(context.Background()).Err()) }

@@ -26,7 +26,7 @@ func NewTeam(t T, databaseURL string, workers int, env ...string) *Team {
 	team.Server = team.Host.Background("tacit", "team", "serve", "--listen", addr)
 	team.Scheduler = team.Host.Background("tacit-scheduler")
 	team.AddWorkers(workers)
-	team.await(team.Server, "serving the team")
+	team.Server.AwaitLine("serving the team")
 	return team
 }
 
@@ -36,15 +36,8 @@ func (team *Team) AddWorkers(n int) {
 		team.Workers = append(team.Workers, team.Host.Background("tacit-worker"))
 	}
 	for _, worker := range team.Workers {
-		team.await(worker, "service started")
+		worker.AwaitLine("service started")
 	}
-}
-
-func (team *Team) await(p *Process, line string) {
-	Await(p.t, line, func() bool {
-		require.True(p.t, p.Running(), p.Log())
-		return strings.Contains(p.Log(), line)
-	})
 }
 
 // Token adds a member and returns their token.

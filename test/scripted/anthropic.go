@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"strings"
 
@@ -52,19 +51,15 @@ func blockText(content gjson.Result) string {
 
 // events returns r as the stream of the Messages API.
 func (r Reply) events(req Request) string {
-	var out strings.Builder
-	send := func(kind string, event Args) {
-		event["type"] = kind
-		fmt.Fprintf(&out, "event: %s\ndata: %s\n\n", kind, marshal(event))
-	}
+	var out eventStream
 	index := 0
 	block := func(start, delta Args) {
-		send("content_block_start", Args{"index": index, "content_block": start})
-		send("content_block_delta", Args{"index": index, "delta": delta})
-		send("content_block_stop", Args{"index": index})
+		out.send("content_block_start", Args{"index": index, "content_block": start})
+		out.send("content_block_delta", Args{"index": index, "delta": delta})
+		out.send("content_block_stop", Args{"index": index})
 		index++
 	}
-	send("message_start", Args{"message": Args{
+	out.send("message_start", Args{"message": Args{
 		"id": "msg_" + rand.Text(), "type": "message", "role": "assistant", "model": json.RawMessage(gjson.Get(req.Body, "model").Raw),
 		"content": []Args{}, "usage": Args{"input_tokens": cmp.Or(r.InputTokens, len(req.Body)/4), "output_tokens": 1},
 	}})
@@ -77,7 +72,7 @@ func (r Reply) events(req Request) string {
 		block(Args{"type": "tool_use", "id": "toolu_" + rand.Text(), "name": call.Name, "input": Args{}},
 			Args{"type": "input_json_delta", "partial_json": call.Arguments})
 	}
-	send("message_delta", Args{"delta": Args{"stop_reason": cmp.Or(r.Finish, stop)}, "usage": Args{"output_tokens": cmp.Or(r.OutputTokens, 10)}})
-	send("message_stop", Args{})
+	out.send("message_delta", Args{"delta": Args{"stop_reason": cmp.Or(r.Finish, stop)}, "usage": Args{"output_tokens": cmp.Or(r.OutputTokens, 10)}})
+	out.send("message_stop", Args{})
 	return out.String()
 }

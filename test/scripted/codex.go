@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -33,15 +32,11 @@ func parseResponses(header http.Header, body []byte) Request {
 
 // responseEvents returns r as the stream of the Responses API. Arguments that are not JSON go to a free-form tool.
 func (r Reply) responseEvents(req Request) string {
-	var out strings.Builder
-	send := func(kind string, event Args) {
-		event["type"] = kind
-		fmt.Fprintf(&out, "event: %s\ndata: %s\n\n", kind, marshal(event))
-	}
+	var out eventStream
 	id := "resp_" + rand.Text()
-	send("response.created", Args{"response": Args{"id": id}})
+	out.send("response.created", Args{"response": Args{"id": id}})
 	if r.Text != "" {
-		send("response.output_item.done", Args{"item": Args{
+		out.send("response.output_item.done", Args{"item": Args{
 			"type": "message", "id": "msg_" + rand.Text(), "role": "assistant", "content": []Args{{"type": "output_text", "text": r.Text}},
 		}})
 	}
@@ -50,9 +45,9 @@ func (r Reply) responseEvents(req Request) string {
 		if !json.Valid([]byte(call.Arguments)) {
 			kind, key = "custom_tool_call", "input"
 		}
-		send("response.output_item.done", Args{"item": Args{"type": kind, "name": call.Name, key: call.Arguments, "call_id": "call_" + rand.Text()}})
+		out.send("response.output_item.done", Args{"item": Args{"type": kind, "name": call.Name, key: call.Arguments, "call_id": "call_" + rand.Text()}})
 	}
 	in := len(req.Body) / 4
-	send("response.completed", Args{"response": Args{"id": id, "usage": Args{"input_tokens": in, "output_tokens": 10, "total_tokens": in + 10}}})
+	out.send("response.completed", Args{"response": Args{"id": id, "usage": Args{"input_tokens": in, "output_tokens": 10, "total_tokens": in + 10}}})
 	return out.String()
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -117,6 +118,14 @@ func (r Reply) completion(req Request) string {
 		}
 	}
 	return marshal(body)
+}
+
+// eventStream is a body of server-sent events.
+type eventStream struct{ strings.Builder }
+
+func (s *eventStream) send(kind string, event Args) {
+	event["type"] = kind
+	fmt.Fprintf(s, "event: %s\ndata: %s\n\n", kind, marshal(event))
 }
 
 func marshal(value any) string {

@@ -67,9 +67,6 @@ func (l *Ledger) Ring(ctx context.Context, personID string, window int) ([]domai
 		}
 		jobs = append(jobs, line...)
 	}
-	if len(jobs) == 0 {
-		return nil, nil
-	}
 	// A statement each: one that locked several jobs could deadlock with a capture, which locks them in another order.
 	for _, job := range jobs {
 		err := l.jot(ctx, "ring job", func(ctx context.Context, db bun.IDB) error {
@@ -92,9 +89,13 @@ func unrung(now time.Time) schema.QueryWithArgs {
 	return bun.SafeQuery("leased_until < ? AND rung_at < ?", now, now.Add(-reringAfter))
 }
 
-// updateJob changes a job only while it has the ticket that the caller saw.
+// sameTicket matches a job only while it has the ticket that the caller saw.
+func sameTicket(job domain.Job) schema.QueryWithArgs {
+	return bun.SafeQuery("kind = ? AND subject = ? AND ticket = ?", job.Kind, job.Subject, job.Ticket)
+}
+
 func updateJob(db bun.IDB, job domain.Job) *bun.UpdateQuery {
-	return db.NewUpdate().Table("jobs").Where("kind = ? AND subject = ? AND ticket = ?", job.Kind, job.Subject, job.Ticket)
+	return db.NewUpdate().Table("jobs").Where("?", sameTicket(job))
 }
 
 // Claim leases a job to the caller. It reports false if the job is gone, not yet due or running elsewhere.
@@ -125,7 +126,7 @@ func (l *Ledger) Extend(ctx context.Context, job domain.Job, lease time.Duration
 // Finish records how a claimed job's run ended, and returns the job as it now stands.
 // A job that has settled, or was lost to another worker, comes back without a reason.
 func (l *Ledger) Finish(ctx context.Context, claimed domain.Job, result error) (domain.Job, error) {
-	mine := bun.SafeQuery("kind = ? AND subject = ? AND ticket = ?", claimed.Kind, claimed.Subject, claimed.Ticket)
+	mine := sameTicket(claimed)
 	job, settled := claimed.After(result, l.now())
 	if settled { // the usual end takes one statement, unless something has happened to the job meanwhile
 		err := l.jot(ctx, "finish job", func(ctx context.Context, db bun.IDB) (err error) {

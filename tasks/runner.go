@@ -75,13 +75,21 @@ func (r Runner) process(ctx context.Context, key domain.JobKey, handler Handler)
 	if err != nil {
 		return job, errors.Join(result, err)
 	}
-	if job.Reason != "" && (!job.Reason.Waits() || job.Reason.NeedsUser() && job.Reason != domain.NoModel && job.Attempts == 1) {
+	if worthLogging(job) {
 		r.Log.Warn("work is held", "kind", job.Kind, "subject", job.Subject, "reason", job.Reason, "attempts", job.Attempts, "error", result)
 	}
 	if err := r.Bell.Ring(ctx, job.PersonID); err != nil && ctx.Err() == nil {
 		r.Log.Warn("the next work is left to the sweep", "error", err)
 	}
 	return job, nil
+}
+
+// worthLogging picks every failure, and the start of a wait for the user. Having no model is a choice, not a fault.
+func worthLogging(job domain.Job) bool {
+	if job.Reason.Waits() {
+		return job.Reason.NeedsUser() && job.Reason != domain.NoModel && job.Attempts == 1
+	}
+	return job.Reason != ""
 }
 
 // run calls handler while keeping the job's lease, and cancels it if the lease is lost.

@@ -8,6 +8,7 @@ linters:
     - errname
     - errorlint
     - forbidigo
+    - gochecknoinits
     - gocognit
     - gocritic
     - godot
@@ -75,10 +76,31 @@ linters:
             - { pkg: github.com/tacit-memory/tacit/internal/agent/claudecode, desc: go through agent.Client }
             - { pkg: github.com/tacit-memory/tacit/internal/agent/codex, desc: go through agent.Client }
             - { pkg: github.com/tacit-memory/tacit/internal/agent/gemini, desc: go through agent.Client }
+        services-know-no-front:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/{cli,daemon}/**", "!$test"]
+          deny:
+            - { pkg: github.com/tacit-memory/tacit/internal/cli, desc: move what both need into a service }
+            - { pkg: github.com/tacit-memory/tacit/internal/daemon, desc: move what both need into a service }
+            - { pkg: github.com/tacit-memory/tacit/internal/mcp, desc: move what both need into a service }
+            - { pkg: github.com/tacit-memory/tacit/internal/queueui, desc: only the tacit command links it }
+            - { pkg: github.com/tacit-memory/tacit/internal/web, desc: move what both need into a service }
+        only-programs-know-the-wiring:
+          files: ["${base-path}/internal/**", "!${base-path}/internal/{cli,daemon,doctor,service,web}/**", "!$test"]
+          deny:
+            - { pkg: github.com/tacit-memory/tacit/internal/app, desc: take the parts that you need }
+            - { pkg: github.com/spf13/cobra, desc: parse in internal/cli }
+        services-know-no-queue:
+          files: ["${base-path}/{internal,repo,metrics}/**", "!${base-path}/internal/{app,hook,queue,queueui,team/pool}/**", "!$test"]
+          deny:
+            - { pkg: github.com/hibiken/asynq, desc: make a job due in the ledger }
+            - { pkg: github.com/redis/go-redis, desc: make a job due in the ledger }
         only-llm-knows-providers:
-          files: ["${base-path}/internal/{observer,steering,memory,recall,briefing,capture}/**", "!$test"]
+          files: ["${base-path}/{internal,repo}/**", "!${base-path}/internal/{app,cli,daemon,embed,llm,queueui,team,web}/**", "!$test"]
           deny:
             - { pkg: net/http, desc: go through internal/llm }
+        services-run-no-program:
+          files: ["${base-path}/{internal,repo,metrics}/**", "!${base-path}/internal/{cli,doctor,home,install,llm,redact/gen}/**", "!$test"]
+          deny:
             - { pkg: os/exec, desc: go through internal/llm }
   exclusions:
     presets: [std-error-handling]

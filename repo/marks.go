@@ -20,6 +20,9 @@ type turnMark struct {
 // MarkByObserver records, by turn id, whether the observer holds that turns were corrected.
 // Each batch shows it only some of a turn's messages, so a correction once seen stays.
 func (l *Ledger) MarkByObserver(ctx context.Context, corrected map[string]bool) error {
+	if len(corrected) == 0 {
+		return nil
+	}
 	return l.write(ctx, "mark turns", func(ctx context.Context, tx bun.Tx) error {
 		for _, id := range slices.Sorted(maps.Keys(corrected)) {
 			mark := corrected[id]

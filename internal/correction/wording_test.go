@@ -4,14 +4,12 @@ import (
 	"flag"
 	"maps"
 	"math"
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/internal/correction/correctiontest"
 	"github.com/tacit-memory/tacit/internal/logistic"
 	"github.com/tacit-memory/tacit/internal/logistic/fit"
 )
@@ -63,18 +61,9 @@ func train(t *testing.T, examples []fit.Example) logistic.Weights {
 
 func readExamples(t *testing.T, pattern string) []fit.Example {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/examples/" + pattern + ".tsv")
-	require.NoError(t, err)
 	var examples []fit.Example
-	for _, path := range paths {
-		file, err := os.ReadFile(path)
-		require.NoError(t, err)
-		for _, line := range lines(string(file)) {
-			fields := strings.Split(line, "\t")
-			require.Len(t, fields, 3, path)
-			tokens := tokenise(strings.ReplaceAll(fields[2], `\n`, "\n"))
-			examples = append(examples, fit.Example{Features: phrases(messageCues().meant(tokens)), Positive: fields[0] == "1", Weight: 1})
-		}
+	for _, e := range correctiontest.Examples(t, pattern) {
+		examples = append(examples, fit.Example{Features: phrases(messageCues().meant(tokenise(e.Message))), Positive: e.Corrects, Weight: 1})
 	}
 	return examples
 }

@@ -72,17 +72,16 @@ func (o *Observer) attempt(ctx context.Context, b batch) error {
 		State: domain.BatchEmpty, StartedAt: o.Ledger.Now(),
 	})
 	began := time.Now()
+	// An empty batch needs no model to judge it: "thanks" corrects nothing.
+	if err := o.Ledger.MarkByObserver(ctx, b.verdicts(b.empty(), nil)); err != nil {
+		return err
+	}
 	var failure error
 	if !b.empty() {
-		if err := o.markUnanswered(ctx, b); err != nil {
-			return err
-		}
 		if failure = t.run(ctx); failure != nil && ctx.Err() != nil {
 			return ctx.Err() // being stopped is no failure of the batch, and must not show as one
 		}
 		t.attempt = conclude(t.attempt, b, failure)
-	} else if err := o.markAcknowledged(ctx, b); err != nil {
-		return err
 	}
 	t.attempt.Duration = time.Since(began)
 	attempt, intents := t.attempt.Outlast(t.openIntents(), o.Config.IntentTurns)

@@ -1,15 +1,13 @@
 package observer
 
 import (
-	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/correction/correctiontest"
 )
 
 func exchange(message, answer string) batch {
@@ -41,20 +39,13 @@ func TestOnlyAPlainStatementIsWorthACall(t *testing.T) {
 }
 
 func TestFewOrdinaryTurnsAreWorthACall(t *testing.T) {
-	files, err := filepath.Glob("../correction/testdata/examples/*.tsv")
-	require.NoError(t, err)
-	turns, calls := 0, 0
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		for line := range strings.Lines(string(text)) {
-			columns := strings.Split(strings.ReplaceAll(line, `\n`, "\n"), "\t")
-			if turns++; exchange(columns[2], columns[1]).promising() {
-				calls++
-			}
+	examples, calls := correctiontest.Examples(t, "*"), 0
+	for _, e := range examples {
+		if exchange(e.Message, e.Answer).promising() {
+			calls++
 		}
 	}
-	t.Logf("%d of %d turns", calls, turns)
-	require.Greater(t, turns, 5000)
-	require.Less(t, calls, turns/100)
+	t.Logf("%d of %d turns", calls, len(examples))
+	require.Greater(t, len(examples), 5000)
+	require.Less(t, calls, len(examples)/100)
 }

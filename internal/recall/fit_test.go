@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/correction/correctiontest"
 	"github.com/tacit-memory/tacit/internal/embed"
 	"github.com/tacit-memory/tacit/internal/embed/embedtest"
 	"github.com/tacit-memory/tacit/internal/logistic"
@@ -184,8 +185,8 @@ type talk struct {
 func newTalk(t *testing.T) talk {
 	t.Helper()
 	var messages []string
-	for _, line := range readText(t, "../correction/testdata/examples/sessions.tsv") {
-		messages = append(messages, line[strings.LastIndexByte(line, '\t')+1:])
+	for _, e := range correctiontest.Examples(t, "sessions") {
+		messages = append(messages, e.Message)
 	}
 	return talk{messages, rand.New(rand.NewPCG(1, 2))}
 }

@@ -32,6 +32,9 @@ type Intent struct {
 	CreatedAt      time.Time   `json:"created_at"`
 }
 
+// Dismissal is the reason of an intent that the user, not the observer, let go.
+const Dismissal = "dismissed by the user"
+
 var intentOpening = LazyRegexp(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
 
 // Intents returns the requests to remember in e, each with the lines that it runs on to.

@@ -53,5 +53,5 @@ type Inbox struct {
 	Directives []*Directive `json:"directives,omitempty"`
 	Reports    []Report     `json:"reports,omitempty"`
 	Whispers   []Whisper    `json:"whispers,omitempty"`
-	Deferred   []Intent     `json:"deferred,omitempty"`
+	Deferred   []Intent     `json:"deferred,omitempty"` // and declined
 }

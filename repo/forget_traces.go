@@ -46,7 +46,7 @@ func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.Traces) er
 	turns, errTurns := holding(ctx, tx, traces, `SELECT id, '', prompt || final_answer || COALESCE(calls, '') ||
 		COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '') FROM turns WHERE ? AND NOT erased`, reach)
 	events, errEvents := holding(ctx, tx, traces, "SELECT id, conversation_id, text FROM events WHERE ?", reach)
-	intents, errIntents := holding(ctx, tx, traces, "SELECT id, '', text FROM intents WHERE ?", reach)
+	intents, errIntents := holding(ctx, tx, traces, "SELECT id, '', text || ' ' || reason FROM intents WHERE ?", reach)
 	drafts, errDrafts := holding(ctx, tx, traces, "SELECT id, '', draft || improved || explanation FROM rewrites WHERE person_id = ?", a.personID)
 	if err := errors.Join(errTurns, errEvents, errIntents, errDrafts); err != nil {
 		return err

@@ -62,7 +62,7 @@ func (l *Ledger) MemberInbox(ctx context.Context, personID string, reportsSince 
 	var reports []reportRow
 	err = errors.Join(
 		l.db.NewSelect().Model(&reports).Where("person_id = ? AND at > ?", personID, reportsSince).Order("at").Limit(pageRows).Scan(ctx),
-		l.db.NewSelect().Model(&inbox.Deferred).Where("state = ? AND person_id = ?", domain.IntentDeferred, personID).Order("created_at DESC").Limit(pageRows).Scan(ctx),
+		withoutCard(l.db.NewSelect().Model(&inbox.Deferred)).Where("person_id = ?", personID).Order("created_at DESC").Limit(pageRows).Scan(ctx),
 		l.db.NewRaw(`DELETE FROM whispers WHERE NOT delivered AND EXISTS (
 			SELECT 1 FROM conversations AS c WHERE c.id = conversation_id AND c.person_id = ?) RETURNING *`, personID).Scan(ctx, &inbox.Whispers),
 	)

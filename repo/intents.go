@@ -15,6 +15,17 @@ func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents
 	return intents, wrap("list intents", err)
 }
 
+// withoutCard picks the intents that got no card, and that the user has not let go.
+func withoutCard(q *bun.SelectQuery) *bun.SelectQuery {
+	return q.Where("state IN (?, ?) AND reason <> ?", domain.IntentDeferred, domain.IntentDeclined, domain.Dismissal)
+}
+
+// IntentsWithoutCard returns the deferred and the declined intents, newest first, less those that the user has dismissed.
+func (l *Ledger) IntentsWithoutCard(ctx context.Context) (intents []domain.Intent, err error) {
+	err = withoutCard(l.db.NewSelect().Model(&intents)).Order("created_at DESC", "id").Scan(ctx)
+	return intents, wrap("list intents", err)
+}
+
 // IntentBranch returns the git branch that an intent was typed on, or nothing once its event is pruned.
 func (l *Ledger) IntentBranch(ctx context.Context, intent domain.Intent) (branch string, err error) {
 	err = l.db.NewRaw("SELECT COALESCE(MAX(branch), '') FROM events WHERE conversation_id = ? AND id = ?", intent.ConversationID, intent.EventID).Scan(ctx, &branch)
@@ -32,15 +43,15 @@ func (l *Ledger) DeclineIntent(ctx context.Context, id, reason string) error {
 	})
 }
 
-// SettleIntent ends a deferred intent: as answered by a card or, given none, as declined.
+// SettleIntent ends an intent without a card: as answered by one or, given none, as dismissed.
 func (l *Ledger) SettleIntent(ctx context.Context, id, cardID string) error {
 	state, reason := domain.IntentAnswered, ""
 	if cardID == "" {
-		state, reason = domain.IntentDeclined, "dismissed by the user"
+		state, reason = domain.IntentDeclined, domain.Dismissal
 	}
 	return l.write(ctx, "settle intent", func(ctx context.Context, tx bun.Tx) error {
 		return exec(tx.NewUpdate().Table("intents").Set("state = ?, card_id = ?, reason = ?", state, cardID, reason).
-			Where("id = ? AND state = ?", id, domain.IntentDeferred).Exec(ctx))
+			Where("id = ? AND state IN (?, ?)", id, domain.IntentDeferred, domain.IntentDeclined).Exec(ctx))
 	})
 }
 

@@ -137,7 +137,24 @@ func TestAnUnansweredIntentIsShownToTheUser(t *testing.T) {
 	}
 	require.Len(t, harness.JSON[domain.Card](l, "export"), 1)
 	require.Contains(t, l.Run("search", "ship"), "on main: we ship on Fridays")
-	require.NotContains(t, l.Run("status"), "Deferred")
+	require.NotRegexp(t, "Deferred|Declined", l.Run("status"))
+}
+
+func TestADeclinedIntentSaysWhyAndCanStillBeKept(t *testing.T) {
+	l, model, _ := observed(t)
+	model.Next(scripted.Call("decline_intent", scripted.Args{"intent_id": "i1", "reason": "it is about today only"}))
+	c := l.Conversation()
+	c.User("remember that lunch is at noon")
+	c.Stop()
+	l.Run("wait")
+	require.Contains(t, l.Run("status"), "“remember that lunch is at noon”: it is about today only")
+	require.Contains(t, l.Run("review", "--declined"), "Declined: it is about today only")
+	require.Empty(t, harness.JSON[domain.Intent](l, "review"), "it asks for no answer")
+	require.Empty(t, harness.JSON[domain.Intent](l.In(l.HOME), "review", "--declined"), "it belongs to its project")
+
+	l.Run("review", "accept", harness.JSON[domain.Intent](l, "review", "--declined")[0].ID)
+	require.Contains(t, l.Run("search", "lunch"), "lunch is at noon")
+	require.NotContains(t, l.Run("status"), "Declined")
 }
 
 func TestTheObserversWhisperComesWithTheNextPrompt(t *testing.T) {

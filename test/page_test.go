@@ -18,7 +18,7 @@ import (
 
 // pageScreens are the screens that an empty home has, with what each then says.
 var pageScreens = map[string]string{
-	"": "No turns yet", "memory": "No cards yet", "memory/review": "Nothing to review", "memory/intents": "Nothing is deferred",
+	"": "No turns yet", "memory": "No cards yet", "memory/review": "Nothing to review", "memory/intents": "Every request has its card",
 	"memory/whispers": "Nothing whispered yet", "directives": "No directives yet", "proof": "No directive is active yet",
 	"conversations": "No conversations yet", "improve": "None yet", "settings": "Save settings",
 }

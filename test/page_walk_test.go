@@ -61,7 +61,7 @@ func (w walker) does(label string, thenSees ...string) {
 func (w walker) clipboard() string { return w.Eval(`() => navigator.clipboard.readText()`) }
 
 func TestPage_WalkMemory(t *testing.T) {
-	l, _ := steeredLaptop(t)
+	l, model := steeredLaptop(t)
 	l.Run("import", l.Write("cards.jsonl", `
 {"id":"old","bucket":"decision","title":"Deploy on Fridays","fields":{"rationale":"quiet"},"quote":"deploy on Fridays","date":"2026-01-05"}
 {"id":"new","bucket":"decision","title":"Deploy on Mondays","fields":{"rationale":"staffed"},"quote":"we deploy on Mondays","date":"2026-06-05","supersedes":"old","links":[{"card":"lock","relation":"contradicts"}]}
@@ -73,6 +73,9 @@ func TestPage_WalkMemory(t *testing.T) {
 	agent.Call("flag", "id", "new", "reason", "the calendar differs")
 	blog.MCP(t.Context()).Call("flag", "id", byHand.ID, "reason", "there is a pipeline")
 	harness.Await(t, "a card is whispered", func() bool { return l.Conversation().Prompt("why does the zebra lock hang?") != "" })
+	model.When(func(r scripted.Request) bool { return r.Intent("lunch") != "" && r.Round() == 0 }, scripted.Func(func(r scripted.Request) scripted.Reply {
+		return scripted.Call("decline_intent", scripted.Args{"intent_id": r.Intent("lunch"), "reason": "off topic " + markup})
+	}))
 	c := l.Conversation()
 	c.User("remember that the canary is in eu-north\nremember that lunch is at noon")
 	c.Stop()
@@ -112,10 +115,10 @@ func TestPage_WalkMemory(t *testing.T) {
 	require.Contains(t, l.Run("search", "zebra"), "No card matches")
 	w.does("Dismiss", "Nothing to review")
 
-	w.does("Deferred", "the canary is in eu-north", "lunch is at noon")
+	w.does("Not kept", "the canary is in eu-north", "the model never answered", "lunch is at noon", "Declined: off topic "+markup)
 	w.does("Dismiss", "Dismissed.")
 	w.does("Keep these words", "Remembered.", "Conversation")
-	require.Contains(t, w.page.Get("memory/intents"), "Nothing is deferred")
+	require.Contains(t, w.page.Get("memory/intents"), "Every request has its card")
 
 	w.does("Memory")
 	w.Press("Add a card in your own words")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"strings"
 
@@ -12,14 +13,21 @@ import (
 )
 
 func (c *cli) reviewCommand() *cobra.Command {
+	var declined bool
 	cmd := &cobra.Command{
 		Use:     "review",
 		Short:   "List, accept or dismiss the suggestions about this project's cards",
-		Example: "  tacit review\n  tacit review accept r_5d1c9a7e20b4f863",
+		Example: "  tacit review\n  tacit review --declined\n  tacit review accept r_5d1c9a7e20b4f863",
 		Args:    takes(0, 0),
 		Long:    "It also lists each \"remember that\" which the model never answered. Accepting one keeps your words as a card.",
-		RunE:    c.inProject(c.listReviews),
+		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
+			if declined {
+				return c.listDeclined(ctx, h)
+			}
+			return c.listReviews(ctx, h)
+		}),
 	}
+	cmd.Flags().BoolVar(&declined, "declined", false, "list each \"remember that\" which was declined, and why")
 	cmd.AddCommand(
 		c.answerCommand("accept", "Do what a suggestion proposes", domain.ReviewAccepted),
 		c.answerCommand("dismiss", "Turn a suggestion down for good", domain.ReviewDismissed),
@@ -27,12 +35,22 @@ func (c *cli) reviewCommand() *cobra.Command {
 	return cmd
 }
 
-func (c *cli) listReviews(ctx context.Context, h here, _ []string) error {
+func (c *cli) listDeclined(ctx context.Context, h here) error {
+	intents, err := h.Memory.IntentsWithoutCard(ctx, h.scope, domain.IntentDeclined)
+	if err != nil {
+		return err
+	}
+	return emitEach(c, intents, "No \"remember that\" was declined in this project.", func(intent domain.Intent) string {
+		return fmt.Sprintf("%s  Declined: %s\n  “%s”", intent.ID, domain.OneLine(intent.Reason), domain.OneLine(intent.Text))
+	})
+}
+
+func (c *cli) listReviews(ctx context.Context, h here) error {
 	suggestions, err := h.Memory.Suggestions(ctx, h.scope, math.MaxInt)
 	if err != nil {
 		return err
 	}
-	intents, err := h.Memory.DeferredIntents(ctx, h.scope)
+	intents, err := h.Memory.IntentsWithoutCard(ctx, h.scope, domain.IntentDeferred)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,9 @@ import (
 	"github.com/tacit-memory/tacit/repo"
 )
 
+// declinedShown is how long status tells of a declined intent. It asks nothing of the user, as a deferred one does.
+const declinedShown = 7 * 24 * time.Hour
+
 type status struct {
 	Running bool   `json:"running"`
 	Home    string `json:"home"`
@@ -24,6 +28,7 @@ type status struct {
 	Backlog  []domain.Backlog `json:"backlog"`
 	Pauses   []domain.Pause   `json:"pauses,omitempty"`
 	Deferred []domain.Intent  `json:"deferred_intents,omitempty"`
+	Declined []domain.Intent  `json:"declined_intents,omitempty"`
 
 	// paused says each of Pauses in words.
 	paused []string
@@ -43,14 +48,22 @@ func (c *cli) statusCommand() *cobra.Command {
 				return err
 			}
 			var errs [4]error
+			var intents []domain.Intent
 			st.Totals, errs[0] = s.Ledger.Totals(ctx)
 			st.Backlog, errs[1] = s.Ledger.Backlog(ctx)
-			st.Deferred, errs[2] = s.Ledger.Intents(ctx, domain.IntentDeferred)
+			intents, errs[2] = s.Ledger.IntentsWithoutCard(ctx)
 			st.Pauses, errs[3] = s.Ledger.OpenPauses(ctx)
 			if err := errors.Join(errs[:]...); err != nil {
 				return err
 			}
 			st.Backlog = append([]domain.Backlog{}, st.Backlog...) // prints as [], not null
+			for _, intent := range slices.Backward(intents) {
+				if intent.State == domain.IntentDeferred {
+					st.Deferred = append(st.Deferred, intent)
+				} else if time.Since(intent.CreatedAt) < declinedShown {
+					st.Declined = append(st.Declined, intent)
+				}
+			}
 			for _, pause := range st.Pauses {
 				st.paused = append(st.paused, s.pauseText(ctx, pause))
 			}
@@ -80,8 +93,12 @@ func (s status) String() string {
 	if s.UnreadableRecords > 0 {
 		rows = append(rows, "Skipped\t"+unreadableText(s.UnreadableRecords, "transcript record"))
 	}
+	short := func(text string) string { return domain.Clip(domain.OneLine(text), 200) }
 	for _, intent := range s.Deferred {
-		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit review` in its project keeps or dismisses it", domain.Clip(domain.OneLine(intent.Text), 200)))
+		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit review` in its project keeps or dismisses it", short(intent.Text)))
+	}
+	for _, intent := range s.Declined {
+		rows = append(rows, fmt.Sprintf("Declined\t“%s”: %s\n\t`tacit review accept %s` keeps it as it is", short(intent.Text), short(intent.Reason), intent.ID))
 	}
 	return table(rows...)
 }

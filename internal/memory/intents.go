@@ -9,10 +9,13 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// DeferredIntents returns the requests to remember in scope's project that the model never answered, oldest first.
-func (s Service) DeferredIntents(ctx context.Context, scope domain.Scope) (intents []domain.Intent, err error) {
-	deferred, err := s.Ledger.Intents(ctx, domain.IntentDeferred)
-	for _, intent := range deferred {
+// IntentsWithoutCard returns the requests to remember in scope's project that were deferred, or those that were declined, oldest first.
+func (s Service) IntentsWithoutCard(ctx context.Context, scope domain.Scope, state domain.IntentState) (intents []domain.Intent, err error) {
+	all, err := s.Ledger.IntentsWithoutCard(ctx)
+	for _, intent := range slices.Backward(all) {
+		if intent.State != state {
+			continue
+		}
 		conversation, err := s.Ledger.Conversation(ctx, intent.ConversationID)
 		if err != nil {
 			return nil, err
@@ -24,17 +27,17 @@ func (s Service) DeferredIntents(ctx context.Context, scope domain.Scope) (inten
 	return intents, err
 }
 
-func (s Service) deferredIntent(ctx context.Context, id string) (domain.Intent, error) {
-	deferred, err := s.Ledger.Intents(ctx, domain.IntentDeferred)
-	if i := slices.IndexFunc(deferred, func(intent domain.Intent) bool { return intent.ID == id }); i >= 0 {
-		return deferred[i], nil
+func (s Service) intentWithoutCard(ctx context.Context, id string) (domain.Intent, error) {
+	intents, err := s.Ledger.IntentsWithoutCard(ctx)
+	if i := slices.IndexFunc(intents, func(intent domain.Intent) bool { return intent.ID == id }); i >= 0 {
+		return intents[i], nil
 	}
-	return domain.Intent{}, cmp.Or(err, fmt.Errorf("deferred intent %s: %w", id, domain.ErrNotFound))
+	return domain.Intent{}, cmp.Or(err, fmt.Errorf("request to remember %s: %w", id, domain.ErrNotFound))
 }
 
-// KeepIntent makes a card of a deferred intent's own words, in the project where they were said.
+// KeepIntent makes a card of a deferred or declined intent's own words, in the project where they were said.
 func (s Service) KeepIntent(ctx context.Context, id string) (domain.Filing, error) {
-	intent, err := s.deferredIntent(ctx, id)
+	intent, err := s.intentWithoutCard(ctx, id)
 	if err != nil {
 		return domain.Filing{}, err
 	}
@@ -54,9 +57,9 @@ func (s Service) KeepIntent(ctx context.Context, id string) (domain.Filing, erro
 	return filing, s.Ledger.SettleIntent(ctx, id, filing.Card.ID)
 }
 
-// DismissIntent lets a deferred intent go without a card.
+// DismissIntent lets a deferred or declined intent go without a card.
 func (s Service) DismissIntent(ctx context.Context, id string) error {
-	if _, err := s.deferredIntent(ctx, id); err != nil {
+	if _, err := s.intentWithoutCard(ctx, id); err != nil {
 		return err
 	}
 	return s.Ledger.SettleIntent(ctx, id, "")

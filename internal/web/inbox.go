@@ -41,10 +41,10 @@ type intentsView struct {
 
 func (s *Site) intents() screen {
 	return screen{
-		template: "intents", section: "memory", title: "Deferred",
+		template: "intents", section: "memory", title: "Not kept",
 		load: shows(func(ctx context.Context, _ request) (v intentsView, err error) {
 			if v.memoryView, err = s.memoryView(ctx); err == nil {
-				v.Intents, err = s.Ledger.Intents(ctx, domain.IntentDeferred)
+				v.Intents, err = s.Ledger.IntentsWithoutCard(ctx)
 			}
 			return v, err
 		}),

@@ -27,3 +27,15 @@ func (ps Pauses) Hide(from, to time.Time, hooked bool) bool {
 		return !latest(from, to).Before(p.StartedAt) && from.Before(p.EndedAt)
 	})
 }
+
+// longestTurn bounds how long after a pause a turn that began in it is taken to run on.
+const longestTurn = 24 * time.Hour
+
+// MayOutlast reports whether what a subagent did at a time may belong to a turn that ran in a pause. A subagent's
+// transcript names no turn, so it does unless one of turnStarts, which are those of its parent, lies between.
+func (ps Pauses) MayOutlast(at time.Time, turnStarts []time.Time) bool {
+	return slices.ContainsFunc(ps, func(p Pause) bool {
+		between := func(start time.Time) bool { return !start.Before(p.EndedAt) && !start.After(at) }
+		return !at.Before(p.EndedAt) && at.Before(p.EndedAt.Add(longestTurn)) && !slices.ContainsFunc(turnStarts, between)
+	})
+}

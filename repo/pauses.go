@@ -93,11 +93,16 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 	if err != nil {
 		return capture, err
 	}
+	turnStarts, err := turnStartsFor(ctx, tx, capture, pauses)
+	if err != nil {
+		return capture, err
+	}
 	var hidden []seenEvent
 	bar := func(turnID string) {
 		if turnID != "" && !barred[turnID] {
-			barred[turnID], hidden = true, append(hidden, seenEvent{seenHash(c.PersonID, turnID)})
+			hidden = append(hidden, seenEvent{seenHash(c.PersonID, turnID)})
 		}
+		barred[turnID] = true // a subagent, which has no turn, stays out to its end too
 	}
 	for _, d := range capture.Digests {
 		if hide(d.StartedAt, d.StartedAt) { // its prompt may have left no event
@@ -106,7 +111,8 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 	}
 	var lastTurn string
 	capture.Events = slices.DeleteFunc(slices.Clone(capture.Events), func(e domain.Event) bool {
-		if lastTurn = e.TurnID; !barred[e.TurnID] && !hide(e.At, e.At) {
+		outlasts := e.TurnID == "" && pauses.MayOutlast(e.At, turnStarts)
+		if lastTurn = e.TurnID; !barred[e.TurnID] && !hide(e.At, e.At) && !outlasts {
 			return false
 		}
 		hidden = append(hidden, seenEvent{seenHash(c.PersonID, e.ID)})
@@ -129,6 +135,14 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 	}
 	capture.Digests = digests
 	return capture, insertNew(ctx, tx, hidden)
+}
+
+// turnStartsFor returns when the stored turns of a capture's conversation began, if domain.Pauses.MayOutlast needs them.
+func turnStartsFor(ctx context.Context, tx bun.Tx, capture Capture, pauses domain.Pauses) (starts []time.Time, err error) {
+	if slices.ContainsFunc(capture.Events, func(e domain.Event) bool { return e.TurnID == "" && pauses.MayOutlast(e.At, nil) }) {
+		err = tx.NewRaw("SELECT started_at FROM turns WHERE conversation_id = ?", capture.Conversation.ID).Scan(ctx, &starts)
+	}
+	return starts, err
 }
 
 // barredTurns returns, by id, those turns of a capture that were hidden or forgotten before.

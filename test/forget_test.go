@@ -156,6 +156,32 @@ func TestPause_ATurnBegunInItStaysOutAfterIt(t *testing.T) {
 	}
 }
 
+func TestPause_TheSubagentsOfATurnBegunInItStayOut(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	c := l.Conversation()
+	c.Turn("hello", "Hello.")
+	l.Run("pause")
+	c.Prompt("find out about the quokkazebra")
+	early, background := c.Subagent(), c.Subagent()
+	early.User("look for the quokkazebra")
+	background.User("watch the quokkazebra")
+	l.Run("resume")
+	early.Assistant("The quokkazebra is in the vault.")
+	late := c.Subagent()
+	late.User("feed the quokkazebra")
+	c.Assistant("Done.")
+	c.Prompt("now something else")
+	background.Assistant("The quokkazebra sleeps.")
+	c.Subagent().User("a later subagent counts")
+	c.Stop()
+	l.Run("wait")
+
+	l.Run("ingest", "--yes")
+	require.Empty(t, l.FilesHolding("quokkazebra"))
+	require.NotEmpty(t, l.FilesHolding("a later subagent counts"))
+}
+
 func TestPause_ALongTurnsPromptIsNoReplyToTheTurnBefore(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

@@ -28,6 +28,8 @@ type Conversation struct {
 	// A hook gives up in silence on a machine that is too busy. It is then run again, up to
 	// Retries times, so that a test sees the answer and not the load.
 	Retries int
+
+	subagent bool
 }
 
 // Conversation begins one in the laptop's folder. No hook has run yet.
@@ -36,6 +38,14 @@ func (l *Laptop) Conversation() *Conversation {
 	path := filepath.Join(l.HOME, ".claude", "projects", filepath.Base(l.Dir), session+".jsonl")
 	require.NoError(l.T, os.MkdirAll(filepath.Dir(path), 0o700))
 	return &Conversation{Laptop: l, Session: session, Transcript: path, Clock: time.Now, Retries: 10}
+}
+
+// Subagent begins one that c has started, with a transcript of its own.
+func (c *Conversation) Subagent() *Conversation {
+	sub := *c
+	sub.subagent, sub.Transcript = true, filepath.Join(filepath.Dir(c.Transcript), c.Session, "subagents", "agent-"+rand.Text()+".jsonl")
+	require.NoError(c.T, os.MkdirAll(filepath.Dir(sub.Transcript), 0o700))
+	return &sub
 }
 
 // Reply is what a hook printed.
@@ -127,6 +137,6 @@ func (c *Conversation) record(kind string, message object) {
 	}
 	require.NoError(c.T, json.NewEncoder(out).Encode(object{
 		"type": kind, "uuid": rand.Text(), "sessionId": c.Session, "cwd": c.Dir, "gitBranch": "main", "version": "2.1.50",
-		"isSidechain": false, "timestamp": c.Clock().UTC().Format(time.RFC3339Nano), "message": message,
+		"isSidechain": c.subagent, "timestamp": c.Clock().UTC().Format(time.RFC3339Nano), "message": message,
 	}))
 }

@@ -46,9 +46,9 @@ func (l *Ledger) QueuedWhispers(ctx context.Context, conversationID string) (que
 	return queued, wrap("load queued whispers", err)
 }
 
-// RecordWhispers notes what a hook printed, and takes the whispers named in spent out of the queue.
-func (l *Ledger) RecordWhispers(ctx context.Context, delivered []domain.Whisper, spent []string) error {
-	if len(delivered)+len(spent) == 0 {
+// RecordWhispers notes what a hook printed or still owes, and takes the whispers named in spent out of the queue.
+func (l *Ledger) RecordWhispers(ctx context.Context, whispers []domain.Whisper, spent []string) error {
+	if len(whispers)+len(spent) == 0 {
 		return nil
 	}
 	return l.write(ctx, "record whispers", func(ctx context.Context, tx bun.Tx) error {
@@ -57,6 +57,6 @@ func (l *Ledger) RecordWhispers(ctx context.Context, delivered []domain.Whisper,
 				return err
 			}
 		}
-		return insertNew(ctx, tx, delivered)
+		return insertNew(ctx, tx, whispers)
 	})
 }

@@ -92,7 +92,7 @@ func TestHook_AHungDaemonLosesNothing(t *testing.T) {
 	require.Empty(t, c.Prompt("hello again"))
 }
 
-func TestHook_TextIsDeliveredOnlyOncePrinted(t *testing.T) {
+func TestHook_AWhisperThatWasNotPrintedGoesWithTheNextPrompt(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
 	l.Run("remember", "the canary region is eu-north")
@@ -105,7 +105,8 @@ func TestHook_TextIsDeliveredOnlyOncePrinted(t *testing.T) {
 	cmd.Stdin, cmd.Stdout = bytes.NewReader(c.Payload("UserPromptSubmit", "prompt", "which canary region?")), stdout
 	require.NoError(t, cmd.Run())
 	l.Run("wait")
-	require.Contains(t, c.Prompt("which canary region?"), "eu-north")
+	harness.Await(t, "the whisper goes with a later prompt", func() bool { return strings.Contains(c.Prompt("go on"), "eu-north") })
+	require.Empty(t, c.Prompt("which canary region?"))
 }
 
 func TestHook_LinksNothingHeavy(t *testing.T) {

@@ -64,6 +64,8 @@ type Answer struct {
 	// records are run once the hook has printed, and releases whether it did or not.
 	records  []func(context.Context) error
 	releases []func()
+	// matched are the whispers that this prompt called for. If the hook does not print them, they go with the next.
+	matched []domain.Whisper
 }
 
 // Response is what the hook should do.
@@ -186,7 +188,7 @@ func (b *Briefer) conversationOf(ctx context.Context, a *Answer) (domain.Convers
 	return c, err
 }
 
-// Done records the hook's visit and, if it printed the answer, what was delivered.
+// Done records the hook's visit and, if it printed the answer, what was delivered, or else what is still owed.
 func (b *Briefer) Done(ctx context.Context, a *Answer, printed bool) error {
 	defer a.release()
 	if a.conversation.ID == "" { // the hook was none of Tacit's business
@@ -205,6 +207,8 @@ func (b *Briefer) Done(ctx context.Context, a *Answer, printed bool) error {
 		for _, record := range a.records {
 			errs = append(errs, record(ctx))
 		}
+	} else {
+		errs = append(errs, b.Ledger.RecordWhispers(ctx, a.matched, nil))
 	}
 	if a.request.Kind != hook.ToolFailure {
 		note := spool.Note{Client: a.request.Client, Session: a.hook.SessionID, Path: a.hook.Transcript, Folder: a.hook.Folder}

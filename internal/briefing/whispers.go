@@ -32,7 +32,7 @@ func (b *Briefer) whisperForPrompt(ctx context.Context, a *Answer) error {
 		return err
 	}
 	var whispers []whisper
-	if known.Queued && a.steer.Allows(domain.LaneQueued) {
+	if known.Queued {
 		if whispers, err = b.queued(ctx, a, known.Cards); err != nil {
 			return err
 		}
@@ -42,14 +42,15 @@ func (b *Briefer) whisperForPrompt(ctx context.Context, a *Answer) error {
 		return err
 	}
 	for _, m := range matches {
-		if !known.Cards[m.ID] {
-			whispers = append(whispers, whisper{m.Card, domain.LaneFast, m.Words})
+		if w := (whisper{m.Card, domain.LaneFast, m.Words}); !known.Cards[m.ID] && a.steer.Allows(w.lane) {
+			whispers, a.matched = append(whispers, w), append(a.matched, a.recordOf(w))
 		}
 	}
 	return b.addRecords(ctx, a, whispers)
 }
 
-// queued returns the cards that the observer chose, with the quotes that it chose, and adds them to known.
+// queued returns the cards that the observer chose, with the quotes that it chose,
+// and those that an earlier prompt's hook gave up on. It adds them to known.
 func (b *Briefer) queued(ctx context.Context, a *Answer, known map[string]bool) ([]whisper, error) {
 	queued, err := b.Ledger.QueuedWhispers(ctx, a.conversation.ID)
 	if err != nil {
@@ -63,11 +64,11 @@ func (b *Briefer) queued(ctx context.Context, a *Answer, known map[string]bool) 
 		if err != nil {
 			return nil, err
 		}
-		if len(cards) == 0 || known[w.CardID] || !cards[0].Active() || !a.conversation.Scope().Sees(cards[0]) {
+		if len(cards) == 0 || known[w.CardID] || !a.steer.Allows(w.Lane) || !cards[0].Active() || !a.conversation.Scope().Sees(cards[0]) {
 			continue
 		}
 		known[w.CardID] = true
-		whispers = append(whispers, whisper{card: withQuotes(cards[0], w.Quotes), lane: domain.LaneQueued})
+		whispers = append(whispers, whisper{withQuotes(cards[0], w.Quotes), w.Lane, w.Words})
 	}
 	a.records = append(a.records, func(ctx context.Context) error { return b.Ledger.RecordWhispers(ctx, nil, spent) })
 	return whispers, nil
@@ -160,11 +161,17 @@ func (b *Briefer) deliver(a *Answer, section string, given []whisper) {
 	a.sections = append(a.sections, section)
 	records := make([]domain.Whisper, len(given))
 	for i, w := range given {
-		records[i] = domain.Whisper{
-			ID:             domain.NewID("w", a.conversation.ID, w.card.ID, a.now.String()),
-			ConversationID: a.conversation.ID, CardID: w.card.ID, Lane: w.lane, Words: w.words, Delivered: true, At: a.now,
-		}
+		records[i] = a.recordOf(w)
+		records[i].Delivered = true
 	}
 	a.releases = append(a.releases, b.unrecorded.hold(records))
 	a.records = append(a.records, func(ctx context.Context) error { return b.Ledger.RecordWhispers(ctx, records, nil) })
+}
+
+// recordOf returns w as the ledger keeps it, not yet delivered.
+func (a *Answer) recordOf(w whisper) domain.Whisper {
+	return domain.Whisper{
+		ID:             domain.NewID("w", a.conversation.ID, w.card.ID, a.now.String()),
+		ConversationID: a.conversation.ID, CardID: w.card.ID, Lane: w.lane, Words: w.words, At: a.now,
+	}
 }

@@ -46,6 +46,7 @@ linters:
             - github.com/hibiken/asynq
             - github.com/redis/go-redis
             - github.com/tidwall/gjson
+            - golang.org/x/sys/unix
             - github.com/tacit-memory/tacit/domain
             - github.com/tacit-memory/tacit/internal/build
             - github.com/tacit-memory/tacit/internal/home

@@ -63,12 +63,13 @@ func TestDaemon_LeavesWhenIdle(t *testing.T) {
 	eventually(t, "the daemon has left", func() bool { return len(l.FilesHolding(`"why":"idle"`)) == 1 })
 }
 
-func TestDaemon_GivesWayToANewerProgram(t *testing.T) {
+func TestDaemon_GivesWayToTheProgramInstalledLast(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
 	l.Run("wait")
 	old := daemonPID(l)
 	require.NoError(t, exec.Command("cp", harness.Bin("tacit"), harness.Bin("tacit-hook"), l.HOME).Run())
+	require.NoError(t, os.Chtimes(filepath.Join(l.HOME, "tacit"), time.Time{}, time.Unix(1, 0)), "as from an archive")
 	hook := exec.Command(filepath.Join(l.HOME, "tacit-hook"), "prompt")
 	eventually(t, "the newer program runs", func() bool {
 		hook = exec.Command(hook.Path, "prompt")

@@ -22,7 +22,8 @@ const (
 
 // Program is the tacit binary as it is on disk.
 type Program struct {
-	Path  string
+	Path string
+	// Built is when the file was made here, by a compiler or an installer. An archive cannot set that back, as it does the modification time.
 	Built time.Time
 }
 
@@ -52,11 +53,11 @@ func FindProgram() (Program, error) {
 
 // ProgramAt describes the binary at path.
 func ProgramAt(path string) (Program, error) {
-	info, err := os.Stat(path)
+	built, err := madeAt(path)
 	if err != nil {
-		return Program{}, fmt.Errorf("find the tacit program: %w", err)
+		return Program{}, fmt.Errorf("find the tacit program %s: %w", path, err)
 	}
-	return Program{Path: path, Built: info.ModTime()}, nil
+	return Program{Path: path, Built: built}, nil
 }
 
 // Launcher starts the daemon of a home.

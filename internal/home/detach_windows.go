@@ -1,9 +1,0 @@
-package home
-
-import "syscall"
-
-const detachedProcess = 0x00000008
-
-func detached() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: detachedProcess | syscall.CREATE_NEW_PROCESS_GROUP, HideWindow: true}
-}

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
@@ -107,6 +108,26 @@ func TestImport_MarkdownQuotesFileAndLine(t *testing.T) {
 	section := l.Run("export", "--format", "markdown")
 	require.NotContains(t, section, l.HOME)
 	require.Contains(t, l.Run("import", l.Write("shop/AGENTS.md", "Sign commits.\n\n"+section)), "Imported 1 card; 4 already known")
+}
+
+func TestImport_AMarkdownExportComesBackAsCardsInAnotherProject(t *testing.T) {
+	t.Parallel()
+	from, to := harness.New(t), harness.New(t)
+	from.Run("import", from.Write("cards.jsonl", cleanCards))
+	from.Run("remember", "mail <ops@example.com> about `a@b` and **nothing** else")
+	to.Run("import", to.Write("AGENTS.md", from.Run("export", "--format", "markdown")))
+
+	gists := func(l *harness.Laptop) (all []domain.Card) {
+		for _, c := range harness.JSON[domain.Card](l, "export") {
+			day, _ := domain.LocalDay(c.ValidFrom, time.Local)
+			all = append(all, domain.Card{Bucket: c.Bucket, Title: c.Title, Body: c.Body, Fields: c.Fields, ValidFrom: day})
+		}
+		return all
+	}
+	require.ElementsMatch(t, gists(from), gists(to))
+
+	to.Run("import", to.Write("CLAUDE.md", "**Style** rules:\n\n- **Never** use `a**b**` in src/**/gen/**/*.go"))
+	require.Contains(t, to.Run("search", "gen"), ": Style rules: Never use `a**b**` in src/**/gen/**/*.go\n")
 }
 
 func TestCommands_SayWhenAnUnclosedPrivateTagCutsText(t *testing.T) {

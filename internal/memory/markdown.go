@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -22,17 +23,20 @@ func (s Service) Markdown(ctx context.Context, scope domain.Scope) (string, erro
 			}
 		}
 	}
-	headings := map[domain.Bucket]string{
-		domain.Preference: "Preferences", domain.WorkflowHabit: "Habits", domain.WorldUpdate: "Facts",
-		domain.Decision: "Decisions", domain.Gotcha: "Gotchas",
-	}
 	parts := []string{"# Project memory"}
 	for _, bucket := range domain.Buckets() {
 		if len(items[bucket]) > 0 {
-			parts = append(parts, "## "+headings[bucket], strings.Join(items[bucket], "\n"))
+			parts = append(parts, "## "+headings()[bucket], strings.Join(items[bucket], "\n"))
 		}
 	}
 	return strings.Join(parts, "\n\n"), nil
+}
+
+func headings() map[domain.Bucket]string {
+	return map[domain.Bucket]string{
+		domain.Preference: "Preferences", domain.WorkflowHabit: "Habits", domain.WorldUpdate: "Facts",
+		domain.Decision: "Decisions", domain.Gotcha: "Gotchas",
+	}
 }
 
 func markdownItem(card domain.Card) string {
@@ -41,7 +45,7 @@ func markdownItem(card domain.Card) string {
 		lines = append(lines, inline(card.Body))
 	}
 	for name, value := range card.Fields.All() {
-		if name != "who" && name != "source" {
+		if !unwritten(name) {
 			lines = append(lines, name+": "+inline(value))
 		}
 	}
@@ -51,6 +55,49 @@ func markdownItem(card domain.Card) string {
 	}
 	return strings.Join(append(lines, inline(Quoted(quote, domain.MaxQuoteChars))), "\n  - ")
 }
+
+// exportedItem matches what markdownItem writes: the title and its day, any body and fields, and a quote.
+var exportedItem = domain.LazyRegexp(`\A\*\*(.+)\*\* \((\d{4}-\d\d-\d\d)\)((?:\n +- .*)*)\n +- \[.+\] “.*”\z`)
+
+// restore gives card what p says, if Markdown wrote p. Its quote stays that of the file, for which the user vouches.
+func (p passage) restore(card domain.Card) (domain.Card, bool) {
+	item := exportedItem().FindStringSubmatch(p.text)
+	if item == nil {
+		return card, false
+	}
+	restored := domain.Card{Title: unescaped(item[1]), Quotes: card.Quotes, Origin: card.Origin}
+	for bucket, heading := range headings() {
+		if heading == p.heading {
+			restored.Bucket = bucket
+		}
+	}
+	rule, _ := restored.Bucket.Rule()
+	values := map[string]string{}
+	for _, name := range rule.Required {
+		if unwritten(name) {
+			values[name] = string(domain.RoleUser)
+		}
+	}
+	for line := range strings.Lines(strings.TrimSpace(item[3])) {
+		line = unescaped(strings.TrimPrefix(strings.TrimSpace(line), "- "))
+		if name, value, _ := strings.Cut(line, ": "); slices.Contains(slices.Concat(rule.Required, rule.Optional), name) {
+			values[name] = value
+		} else {
+			restored.Body = strings.TrimSpace(restored.Body + "\n" + line)
+		}
+	}
+	restored.Fields, _ = domain.ParseFields(values) // the names are the bucket's own
+	if from, _ := time.ParseInLocation(time.DateOnly, item[2], time.Local); domain.Datable(from) {
+		restored.ValidFrom = from.UTC()
+	}
+	if restored.Validate() != nil {
+		return card, false
+	}
+	return restored, true
+}
+
+// unwritten reports whether a field says too little to be worth a line.
+func unwritten(field string) bool { return field == "who" || field == "source" }
 
 // withoutOwnItems leaves out what Markdown wrote of scope's own cards, which would come back as twins in the user's name.
 func (s Service) withoutOwnItems(ctx context.Context, scope domain.Scope, cards []domain.Card) ([]domain.Card, error) {
@@ -71,12 +118,21 @@ func (s Service) withoutOwnItems(ctx context.Context, scope domain.Scope, cards 
 }
 
 // inline keeps a card's text on its line, and from acting as HTML or as Claude Code's @path import.
-// Code spans are literal already.
 func inline(text string) string {
-	parts := strings.Split(domain.OneLine(text), "`")
+	return outsideCode(domain.OneLine(text), strings.NewReplacer("<", `\<`, "@", `\@`, "](", `]\(`).Replace)
+}
+
+// unescaped undoes inline.
+func unescaped(text string) string {
+	return outsideCode(text, strings.NewReplacer(`\<`, "<", `\@`, "@", `]\(`, "](").Replace)
+}
+
+// outsideCode changes all of text but its code spans, which are literal.
+func outsideCode(text string, change func(string) string) string {
+	parts := strings.Split(text, "`")
 	for i := range parts {
 		if inCode := i%2 == 1 && i < len(parts)-1; !inCode {
-			parts[i] = strings.NewReplacer("<", `\<`, "@", `\@`, "](", `]\(`).Replace(parts[i])
+			parts[i] = change(parts[i])
 		}
 	}
 	return strings.Join(parts, "`")

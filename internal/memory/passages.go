@@ -105,7 +105,7 @@ func span(block ast.Node) (start, stop int, ok bool) {
 
 // leadIn returns p's last line if that introduces what follows, as "Never do these:" does.
 func (p passage) leadIn() string {
-	last := strings.Trim(p.text[strings.LastIndexByte(p.text, '\n')+1:], "*_ ")
+	last := strings.Trim(unbolded(p.text[strings.LastIndexByte(p.text, '\n')+1:]), "*_ ")
 	if strings.HasSuffix(last, ":") || strings.HasSuffix(last, "：") {
 		return last
 	}
@@ -134,8 +134,10 @@ func (p passage) card(path string) (domain.Card, bool) {
 		card.Bucket, card.Fields = domain.Decision, domain.Fields{Rationale: "noted by Claude Code in " + filepath.Base(path)}
 		card.Origin, card.Quotes[0].Role = domain.ByAgent, domain.RoleAssistant
 	}
-	switch heading := domain.Clip(domain.OneLine(strings.TrimRight(p.heading, ":：*_ ")), maxHeadingChars); {
-	case heading == "":
+	card.Title = unbolded(card.Title)
+	card, restored := p.restore(card)
+	switch heading := domain.Clip(domain.OneLine(strings.TrimRight(unbolded(p.heading), ":：*_ ")), maxHeadingChars); {
+	case restored, heading == "":
 	case p.listed: // under "Don't", an item means the opposite of what it says alone
 		if card.Title = heading + ": " + card.Title; len(domain.Cut(card.Title, domain.MaxTitleChars)) < len(card.Title) {
 			card.Body = domain.Fact(p.text)
@@ -147,6 +149,11 @@ func (p passage) card(path string) (domain.Card, bool) {
 	card.ID = domain.NewID("c", filepath.Base(path), domain.OneLine(p.text))
 	return card, true
 }
+
+// bold matches a code span, which stays as it is, or words in bold. A glob such as src/**/*.go is neither.
+var bold = domain.LazyRegexp("(`[^`]*`)|" + `\*\*([^\s*/.](?:[^*]*[^\s*/])?)\*\*`)
+
+func unbolded(text string) string { return bold().ReplaceAllString(text, "$1$2") }
 
 // writtenByClaude reports whether path is a note in Claude Code's memory folder, and so not the user's words.
 func writtenByClaude(path string) bool {

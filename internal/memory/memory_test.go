@@ -71,7 +71,7 @@ func TestEntry_BriefIsBounded(t *testing.T) {
 	entry.Linked = append(entry.Linked, memory.Linked{Relation: domain.Contradicts, Card: long})
 	for want, sizes := range map[string]config.Memory{
 		"⚠ [tool] [tool] [tool] replaced replaced replaced related": config.Default().Memory,
-		"[tool] [tool] [tool] replaced":                             {QuoteChars: 50, AsideChars: 40, ShownVersions: 1},
+		"[tool] [tool] replaced": {WhisperQuotes: 2, QuoteChars: 50, AsideChars: 40, ShownVersions: 1},
 	} {
 		var kinds []string
 		for _, line := range strings.Split(entry.Brief(sizes), "\n  ")[1:] {

@@ -29,7 +29,7 @@ var sentencePattern = LazyRegexp(`(?s).+?(?:[.!?;]\s+|[。！？；\n]|$)`)
 // gist returns the sentence of text that says most of c, with the neighbours that go on about it.
 // If none has a word of c, it returns the first and false.
 func (c Card) gist(text string) (passage string, found bool) {
-	words, sentences := c.vocabulary(), sentencePattern().FindAllString(text, -1)
+	words, sentences := c.vocabulary(), sentencePattern().FindAllString(strings.TrimSpace(text), -1)
 	best, shared := 0, make([]int, len(sentences))
 	for i, sentence := range sentences {
 		if shared[i] = words.shared(sentence); shared[i] > shared[best] {

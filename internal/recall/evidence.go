@@ -49,7 +49,7 @@ func worth(t term) float32 {
 // rarity is 1 for a term of one card, and nears 0 for one that all of many cards hold.
 // Fifty imagined cards keep two real ones from making a word common.
 func (x *Index) rarity(t term) float32 {
-	return 1 - log(float32(max(1, len(t.postings))))/log(float32(len(x.slots)+50))
+	return 1 - log(float32(max(1, t.holders)))/log(float32(x.active+50))
 }
 
 func log(x float32) float32 { return float32(math.Log(float64(x))) }

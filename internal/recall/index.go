@@ -22,6 +22,9 @@ type Index struct {
 	slots   map[string]int32 // by card id
 	free    []int32
 	length  float64 // of all entries
+	// active counts the entries that nothing has replaced. Only they make a word common,
+	// or a fact that is often revised would hide behind its own versions.
+	active int
 
 	terms   []term
 	byStem  map[string]termID
@@ -38,6 +41,7 @@ type term struct {
 	kind     kind
 	tokens   []embed.Token
 	postings []posting // in slot order
+	holders  int       // how many of those are active
 }
 
 // marks say where and how a term stands in a card.
@@ -127,7 +131,7 @@ func (x *Index) put(card domain.Card) {
 		terms: slices.Clone(held), occasion: occasion,
 	}
 	x.slots[card.ID] = slot
-	x.length += float64(x.lengths[slot])
+	x.count(slot, 1)
 	if x.meaning != nil {
 		x.putMeaning(slot, card)
 	}
@@ -150,12 +154,23 @@ func (x *Index) remove(id string) {
 		i, _ := t.find(slot)
 		t.postings = slices.Delete(t.postings, i, i+1)
 	}
-	x.length -= float64(x.lengths[slot])
+	x.count(slot, -1)
 	x.entries[slot], x.lengths[slot] = entry{}, 0
 	x.free = append(x.free, slot)
 	delete(x.slots, id)
 	if x.meaning != nil {
 		x.meaning.remove(slot)
+	}
+}
+
+// count adds the card at slot to the index's sums, or with -1 takes it out.
+func (x *Index) count(slot int32, change int) {
+	x.length += float64(change) * float64(x.lengths[slot])
+	if e := &x.entries[slot]; e.supersededBy == "" {
+		x.active += change
+		for _, id := range e.terms {
+			x.terms[id].holders += change
+		}
 	}
 }
 

@@ -85,7 +85,7 @@ func ends(text string, limit int) string {
 // rarest returns the terms that cards hold; of very many, those that the fewest do.
 func rarest(terms []asked) []asked {
 	held := slices.DeleteFunc(slices.Clone(terms), func(t asked) bool { return len(t.postings) == 0 })
-	slices.SortStableFunc(held, func(a, b asked) int { return len(a.postings) - len(b.postings) })
+	slices.SortStableFunc(held, func(a, b asked) int { return a.holders - b.holders })
 	return held[:min(len(held), maxQueryTerms)]
 }
 

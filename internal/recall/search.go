@@ -94,9 +94,9 @@ func (x *Index) pairsHolding(terms []asked) (pairs []asked) {
 // searchWeight is a term's inverse document frequency, scaled so that the rarest has 1.
 func (x *Index) searchWeight(t term) float32 {
 	idf := func(holders int) float64 {
-		return math.Log(1 + (float64(len(x.slots)-holders)+0.5)/(float64(holders)+0.5))
+		return math.Log(1 + (float64(max(1, x.active)-holders)+0.5)/(float64(holders)+0.5))
 	}
-	weight := float32(idf(max(1, len(t.postings))) / idf(1))
+	weight := float32(idf(max(1, t.holders)) / idf(1))
 	if t.kind != telling {
 		weight *= everydayShare
 	}

@@ -53,7 +53,7 @@ const chanceLikeness = 0.15
 func (x *Index) promptSigns(terms []asked, gist embed.Vector) signs {
 	s := signs{
 		intercept:    1,
-		cardCount:    log(float32(max(1, len(x.slots)))),
+		cardCount:    log(float32(max(1, x.active))),
 		promptLength: log(max(1, float32(len(terms))/sentenceTerms)),
 	}
 	if gist != nil {

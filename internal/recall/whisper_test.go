@@ -194,3 +194,17 @@ func TestFailure(t *testing.T) {
 		assert.Equal(t, want, ids(x.Failure, output), strings.ReplaceAll(output, noise, "…"))
 	}
 }
+
+func TestWhisper_IsNotWeakenedByReplacedVersions(t *testing.T) {
+	const prompt = "how does tarball signing work?"
+	x := indexOf(append(clinic(), said("now", "Tarball signing uses the release key"))...)
+	want := x.Whisper(Query{Text: prompt, Limit: 2})
+	assert.Equal(t, []string{"now"}, idsOf(want))
+	for _, id := range strings.Split("abcdefghijkl", "") {
+		old := said(id, "Tarball signing uses the release key")
+		x.Put(old)
+		old.SupersededBy = "now"
+		x.Put(old)
+	}
+	assert.Equal(t, want, x.Whisper(Query{Text: prompt, Limit: 2}))
+}

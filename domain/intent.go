@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -38,11 +39,12 @@ const Dismissal = "dismissed by the user"
 var intentOpening = LazyRegexp(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
 
 // Intents returns the requests to remember in e, each with the lines that it runs on to.
-func Intents(e Event) []Intent {
+func Intents(e Event) []Intent { return slices.Collect(e.intents) }
+
+func (e Event) intents(yield func(Intent) bool) {
 	if e.Role != RoleUser {
-		return nil
+		return
 	}
-	var intents []Intent
 	offset, fenced := 0, false
 	for line := range strings.Lines(e.Text) {
 		text, rest := strings.TrimSpace(line), e.Text[offset:]
@@ -53,11 +55,10 @@ func Intents(e Event) []Intent {
 		if fenced || !intentOpening().MatchString(text) {
 			continue
 		}
-		if text = wholeRequest(rest); Fact(text) != "" {
-			intents = append(intents, Intent{ID: NewID("i", e.ID, text), EventID: e.ID, Text: text, State: IntentOpen})
+		if text = wholeRequest(rest); Fact(text) != "" && !yield(Intent{ID: NewID("i", e.ID, text), EventID: e.ID, Text: text, State: IntentOpen}) {
+			return
 		}
 	}
-	return intents
 }
 
 // Shortened returns e within limit characters. Requests to remember are kept, wherever in a long message they stood.
@@ -66,8 +67,9 @@ func (e Event) Shortened(limit int) Event {
 		return e
 	}
 	var kept strings.Builder
-	for _, intent := range Intents(e) {
-		if !strings.Contains(Cut(e.Text, limit/2), intent.Text) {
+	early := Cut(e.Text, limit/2)
+	for intent := range e.intents {
+		if !strings.Contains(early, intent.Text) {
 			kept.WriteString("\n" + intent.Text)
 		}
 	}

@@ -3,6 +3,9 @@ package test
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
 	"os"
 	"regexp"
 	"strconv"
@@ -31,7 +34,7 @@ func TestLimits_RecordsAroundTheLimitTakeUnder200MB(t *testing.T) {
 	require.NoError(t, err)
 	for _, size := range []int{limit - 1000, limit + 1000} {
 		c.User("read the log")
-		c.Shell("cat log", "DB_PASSWORD=swordfish99\n"+strings.Repeat(line, size/(len(escaped)-2)), false)
+		c.Shell("cat log", "DB_PASSWORD=swordfish99\n<private>my salary</private>"+strings.Repeat(line, size/(len(escaped)-2)), false)
 	}
 	c.User("remember that the log is huge")
 	result := harness.JSON[struct {
@@ -41,6 +44,7 @@ func TestLimits_RecordsAroundTheLimitTakeUnder200MB(t *testing.T) {
 	require.Equal(t, [3]int{3, 1, 1}, [3]int{result.Turns, result.Cards, result.Unreadable})
 	require.NotEmpty(t, l.FilesHolding("DB_PASSWORD=[redacted:"))
 	require.Empty(t, l.FilesHolding("swordfish99"))
+	require.Empty(t, l.FilesHolding("my salary"))
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 
@@ -54,7 +58,21 @@ func TestLimits_GiantRecordsOfSmallPartsTakeUnder200MB(t *testing.T) {
 		l.Write(".claude/projects/shop/"+id+".jsonl", `{"type":"user","message":{"content":[`+strings.Repeat(part+",", 60<<20/(len(part)+1))+
 			`{}]},"uuid":"`+id+`","sessionId":"`+id+`"}`+"\n"+`{"type":"user","message":{"content":"remember that log `+id+` is huge"}}`+"\n")
 	}
-	require.Contains(t, l.Run("ingest", "--yes"), "4 new cards.\n")
+	require.Contains(t, l.Run("ingest", "--yes"), "4 new cards. Skipped 3 records")
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+// A record is cut only above 8 MiB, so what grows as it is read is worst just below that.
+func TestLimits_RecordsThatGrowAsTheyAreReadTakeUnder200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	const size = 7 << 20
+	for _, unit := range []string{"secret=a ", "remember: the log is huge\n", "<ide_selection>a</ide_selection>"} {
+		l.Conversation().User(strings.Repeat(unit, size/(len(unit)+strings.Count(unit, "<")*len(`u003cu003e`)+1)))
+	}
+	l.Write(".claude/projects/shop/answer.jsonl", `{"type":"user","sessionId":"s","message":{"content":"go"}}`+"\n"+strings.Repeat(
+		`{"type":"assistant","message":{"id":"one","content":[{"type":"text","text":"`+strings.Repeat("a log ", size/6)+`"}]}}`+"\n", 25))
+	require.Contains(t, l.Run("ingest", "--yes"), "4 new turns")
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 
@@ -104,4 +122,47 @@ func TestLimits_HookInputOfSmallPartsTakesUnder200MB(t *testing.T) {
 	}
 	l.Run("wait")
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+func TestLimits_ThePageTakesARequestOfExactlyTheLimit(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	page := l.Page()
+	for size, want := range map[int]int{16 << 20: http.StatusOK, 16<<20 + 1: http.StatusRequestEntityTooLarge} {
+		form := url.Values{"do": {"save"}, "padding": {""}}
+		form.Set("padding", strings.Repeat("a", size-len(form.Encode())))
+		request := page.Request("settings", form)
+		request.Header.Set("Expect", "100-continue") // so that the answer is not lost to a closed connection
+		status, _ := page.Send(request)
+		require.Equal(t, want, status)
+	}
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+func TestLimits_InjectedTextStaysUnderTheClientsCap(t *testing.T) {
+	t.Parallel()
+	const clientsCap = 10_000
+	l := harness.New(t)
+	l.Configure("[memory]\nstanding_chars = 8000\n")
+	var cards strings.Builder
+	for i := range 40 {
+		fmt.Fprintf(&cards, `{"bucket":"preference","title":"Rule %d","fields":{"who":"user"},"quote":"rule %[1]d %s"}`+"\n", i, strings.Repeat("规则<", 60))
+	}
+	wide := strings.Repeat("🐤<", 300)
+	fmt.Fprintf(&cards, `{"bucket":"gotcha","title":"The canary region is eu-north","body":%q,"fields":{"symptom":%[1]q,"fix":%[1]q},"quotes":[%s]}`,
+		wide, strings.Repeat(`{"role":"user","text":"`+wide+`"},`, 4)+`{"role":"user","text":"the canary region is eu-north"}`)
+	l.Run("import", l.Write("cards.jsonl", cards.String()))
+	for lane, ask := range map[string]func(*harness.Conversation) string{
+		"rule ":    func(c *harness.Conversation) string { return c.Start("startup") },
+		"eu-north": func(c *harness.Conversation) string { return c.Prompt("which canary region?") },
+	} {
+		var text string
+		harness.Await(t, "a hook that has the time", func() bool {
+			text = ask(l.Conversation())
+			return strings.Contains(text, lane)
+		})
+		require.Less(t, len(text), clientsCap)
+		require.Greater(t, len(text), clientsCap/2)
+		require.Regexp(t, `</tacit-[a-z]+>$`, text)
+	}
 }

@@ -8,6 +8,9 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
+// recordEvents is the most that one record yields, since they are stored together. As many again may be the human's words and tool errors.
+const recordEvents = 12_000
+
 // Header is what a transcript says of the whole conversation. A parser sets it directly.
 type Header struct {
 	domain.Session
@@ -27,6 +30,7 @@ type Fold struct {
 	silent bool // the record was handed over before, and is folded only to rebuild the open turn
 
 	record  record
+	events  int    // that the record has yielded
 	key     string // the client's id of the record
 	at      time.Time
 	dated   bool // key holds a time of its own
@@ -42,14 +46,14 @@ func (f *Fold) feed(parser Parser, r record) {
 	if !parser.Carrying() {
 		f.restart = r.start
 	}
-	f.record = r
+	f.record, f.events = r, 0
 	f.Stamp("", time.Time{})
 	unreadable := r.data == nil || parser.Parse(r.data, f) != nil
 	if f.silent {
 		return
 	}
 	f.chunk.Records++
-	if unreadable || r.partial {
+	if unreadable || f.record.partial {
 		f.chunk.Unreadable++
 	}
 }
@@ -83,6 +87,10 @@ func (f *Fold) emit(event domain.Event, name string, text *block) {
 	if f.silent || f.reader.DigestsOnly {
 		return
 	}
+	if f.events >= 2*recordEvents || f.events >= recordEvents && event.Role != domain.RoleUser && event.Kind != domain.EventToolError {
+		f.record.partial = true
+		return
+	}
 	event.ID = f.newID("e", string(event.Kind)+name, text.raw)
 	event.Text = text.clean(f.reader)
 	event = event.Shortened(cmp.Or(f.reader.EventChars, domain.DefaultEventChars))
@@ -95,7 +103,7 @@ func (f *Fold) emit(event domain.Event, name string, text *block) {
 		event.TurnID = f.turn.ID
 	}
 	f.chunk.Events = append(f.chunk.Events, event)
-	f.size += len(event.Text)
+	f.size, f.events = f.size+len(event.Text), f.events+1
 }
 
 func (f *Fold) emitDigest() {

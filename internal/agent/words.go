@@ -32,7 +32,6 @@ func IsCommand(message string) bool { return command().MatchString(message) }
 // separate takes a message apart into the human's own words and what was pasted or selected.
 // A wrapper that never closes runs to the end, unless it stands within a line, where a human may have named it.
 func separate(message string) (words string, pasted []string) {
-	const longestTag = 300
 	var typed strings.Builder
 	unclosed, plainly := map[string]bool{}, false
 	for {
@@ -42,7 +41,7 @@ func separate(message string) (words string, pasted []string) {
 		}
 		typed.WriteString(message[:i])
 		message = message[i:]
-		tag := wrapper().FindStringSubmatch(message[:min(len(message), longestTag)])
+		tag := wrapperAt(message)
 		if tag == nil || unclosed[tag[1]+tag[2]] {
 			typed.WriteByte('<')
 			message = message[1:]
@@ -64,4 +63,14 @@ func separate(message string) (words string, pasted []string) {
 		}
 		message = after
 	}
+}
+
+// wrapperAt matches the wrapper that message starts with, and spares other brackets the regular expression.
+func wrapperAt(message string) []string {
+	const longestTag = 300
+	tag := message[:min(len(message), longestTag)]
+	if end := strings.IndexAny(tag[1:], "<>"); end >= 0 && tag[1+end] == '>' {
+		return wrapper().FindStringSubmatch(tag[:end+len("<>")])
+	}
+	return nil
 }

@@ -144,20 +144,22 @@ func TestTheEndOfALongListIsReadOrTheRecordIsCounted(t *testing.T) {
 	for name, tt := range map[string]struct {
 		content string
 		counted int
+		found   bool
 	}{
-		"images":         {claude(`{"type":"image","source":{"data":"`+page+`"}}`, 150, question), 0},
-		"results":        {claude(`{"type":"tool_result","content":"ok"}`, 20_000, failure), 0},
-		"too many parts": {claude(`{}`, 300_000, question), 1},
-		"calls":          {chat + "}\n" + `{"id":"a","type":"gemini","toolCalls":[` + strings.Repeat(call("success", page)+",", 150) + call("error", "the end") + "]}\n", 0},
-		"a document":     {chat + `,"messages":[` + strings.Repeat(message, 20_000) + last + "]}", 0},
-		"an edit":        {chat + "}\n" + `{"$set":{"messages":[` + strings.Repeat(message, 20_000) + "{}]}}\n" + last, 0},
+		"images":           {claude(`{"type":"image","source":{"data":"`+page+`"}}`, 150, question), 0, true},
+		"too many results": {claude(`{"type":"tool_result","content":"ok"}`, 20_000, failure), 1, true},
+		"results":          {claude(`{"type":"tool_result","content":"ok"}`, 11_000, failure), 0, true},
+		"too many parts":   {claude(`{}`, 300_000, question), 1, false},
+		"calls":            {chat + "}\n" + `{"id":"a","type":"gemini","toolCalls":[` + strings.Repeat(call("success", page)+",", 150) + call("error", "the end") + "]}\n", 0, true},
+		"a document":       {chat + `,"messages":[` + strings.Repeat(message, 20_000) + last + "]}", 0, true},
+		"an edit":          {chat + "}\n" + `{"$set":{"messages":[` + strings.Repeat(message, 20_000) + "{}]}}\n" + last, 0, true},
 		"a Codex history": {`{"type":"compacted","payload":{"replacement_history":[` + strings.Repeat(message, 20_000) + "{}]}}\n" +
-			`{"type":"event_msg","payload":{"type":"user_message","message":"the end"}}`, 0},
+			`{"type":"event_msg","payload":{"type":"user_message","message":"the end"}}`, 0, true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			got := read(t, write(t, tt.content))
 			require.Equal(t, tt.counted, got.Unreadable)
-			require.Equal(t, tt.counted == 0, got.Events[len(got.Events)-1].Text == "the end")
+			require.Equal(t, tt.found, got.Events[len(got.Events)-1].Text == "the end")
 		})
 	}
 }

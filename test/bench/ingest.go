@@ -24,6 +24,7 @@ func (b *bench) ingest() {
 		data, err := filepath.Abs(b.data)
 		require.NoError(b, err)
 		b.ingestAgainstDecoding("real", data)
+		b.keptForGood(data)
 	}
 }
 

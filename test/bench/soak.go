@@ -1,13 +1,10 @@
 package main
 
 import (
-	"database/sql"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"net/http"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -23,9 +20,11 @@ const (
 	soakRounds        = 10
 	soakWarmUp        = 2  // rounds, after which each conversation has more turns than keep their text
 	soakTurns         = 50 // of each conversation in each round, with two hooks each
+	pageNoise         = 4  // bytes a turn, by which a table's pages come and go
 )
 
-// soak runs 20,000 hooks in 20 parallel conversations. Events are kept for a second, not a week, so that pruning has begun.
+// soak runs 20,000 hooks in 20 parallel conversations. So that all pruning has begun, events are kept for a second,
+// and after each round the records of whispers and batches are dated back past their 90 days.
 func (b *bench) soak() {
 	model, metrics := instantModel(b), harness.FreeAddr(b)
 	l := harness.New(b, append(model.Env(), "TACIT_METRICS_ADDR="+metrics, "TACIT_MEMORY_KEEP_EVENTS=1s", "TACIT_BUDGET_DAILY_TOKENS=1000000000")...)
@@ -54,6 +53,7 @@ func (b *bench) soak() {
 		}
 		running.Wait()
 		l.Run("wait")
+		b.ageRecords(l)
 		time.Sleep(time.Second)
 		require.Contains(b, l.Run("wait"), "All work has settled")
 		require.Equal(b, first, daemonOf(l), "the daemon was replaced")
@@ -72,6 +72,7 @@ func (b *bench) soak() {
 	for _, table := range slices.Sorted(maps.Keys(late)) {
 		if grown := (late[table] - early[table]) / ((soakRounds - soakWarmUp) * soakConversations * soakTurns); grown > 0 {
 			report("growth of "+table+", with its indexes", "%d bytes a turn", grown)
+			require.True(b, grown < pageNoise || slices.Contains([]string{"turns", "analyses", "seen_events"}, table), "only counts and hashes are kept for good")
 		}
 	}
 }
@@ -90,38 +91,4 @@ func (b *bench) promptsAnswered(addr string) int {
 		return n
 	}
 	return value("tacit_hook_duration_seconds_count") - value("tacit_hooks_missed_total")
-}
-
-// disk is the bytes of each table in a ledger.
-type disk map[string]int
-
-func (b *bench) diskOf(l *harness.Laptop) disk {
-	db, err := sql.Open("sqlite", filepath.Join(l.Home, "ledger.db"))
-	require.NoError(b, err)
-	defer db.Close()
-	rows, err := db.Query("SELECT tbl_name, SUM(pgsize) FROM dbstat JOIN sqlite_schema USING (name) GROUP BY tbl_name")
-	require.NoError(b, err)
-	defer rows.Close()
-	sizes := disk{}
-	for rows.Next() {
-		var table string
-		var size int
-		require.NoError(b, rows.Scan(&table, &size))
-		sizes[table] = size
-	}
-	require.NoError(b, rows.Err())
-	return sizes
-}
-
-func (b *bench) megabytesIn(folder string) (total float64) {
-	require.NoError(b, filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		if info, err := entry.Info(); err == nil {
-			total += float64(info.Size()) / 1e6
-		}
-		return nil
-	}))
-	return total
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/repo"
+	"github.com/tacit-memory/tacit/repo/repotest"
 	"github.com/tacit-memory/tacit/test/harness"
 	"github.com/tacit-memory/tacit/test/scripted"
 )
@@ -155,6 +156,18 @@ func TestADeclinedIntentSaysWhyAndCanStillBeKept(t *testing.T) {
 	l.Run("review", "accept", harness.JSON[domain.Intent](l, "review", "--declined")[0].ID)
 	require.Contains(t, l.Run("search", "lunch"), "lunch is at noon")
 	require.NotContains(t, l.Run("status"), "Declined")
+}
+
+func TestAnIntentThatATeamsPoolDeclinedSaysWhyOnTheLaptop(t *testing.T) {
+	t.Parallel()
+	model := scripted.New(t)
+	model.When(scripted.Observing(), scripted.Call("decline_intent", scripted.Args{"intent_id": "i1", "reason": "it is about today only"}))
+	l := harness.NewTeam(t, repotest.PostgresURL(t), 1, model.Env()...).Sharer("ada")
+	l.Conversation().Turn("remember that lunch is at noon", "Noted.")
+	harness.Await(t, "the reason", func() bool {
+		l.Run("team", "sync")
+		return strings.Contains(l.Run("review", "--declined"), "it is about today only")
+	})
 }
 
 func TestTheObserversWhisperComesWithTheNextPrompt(t *testing.T) {

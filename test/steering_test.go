@@ -22,12 +22,14 @@ const (
 	testFirst  = "Run the tests before you say that a change works."
 	smallDiffs = "Touch only what the task needs."
 	complaint  = "No, that's wrong. I said to run the tests."
+	// patientHooks keeps a busy machine from making a hook give up.
+	patientHooks = "TACIT_HOOK_TIMEOUT=2500ms"
 )
 
 func steeredLaptop(t *testing.T, directives ...string) (*harness.Laptop, *scripted.Model) {
 	t.Parallel()
 	model := steeringModel(t, directives...)
-	l := harness.New(t, model.Env()...)
+	l := harness.New(t, append(model.Env(), patientHooks)...)
 	l.Run("wait") // a hook gives up on a daemon that is slow to start
 	return l, model
 }
@@ -215,7 +217,7 @@ func TestAProofOfTheWhispersHoldsThemOut(t *testing.T) {
 
 func TestALotHoldsBeforeItIsOnRecord(t *testing.T) {
 	t.Parallel()
-	l := harness.New(t, "TACIT_PROOF_HOLD_OUT=0.9")
+	l := harness.New(t, "TACIT_PROOF_HOLD_OUT=0.9", patientHooks)
 	l.Run("remember", "--global", "I prefer tabs to spaces in every language")
 	l.Run("prove", "whispers")
 	l.Run("wait")

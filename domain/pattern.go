@@ -4,7 +4,7 @@ import "strings"
 
 // PatternKind spells a problem's kind as in "missing_context".
 func PatternKind(kind string) string {
-	return Cut(strings.ReplaceAll(Normalise(kind), " ", "_"), 40)
+	return Cut(strings.ReplaceAll(Normalise(strings.Map(printable, kind)), " ", "_"), 40)
 }
 
 // Pattern is a kind of problem that a person's prompts keep having.

@@ -7,9 +7,15 @@ import (
 )
 
 // Shorten cuts text to at most maxWords words and maxChars characters: after the last
-// whole sentence that fits, or else after the last whole word.
+// whole sentence that fits, or else after the last whole word. If no letter is left, nothing is.
 func Shorten(text string, maxWords, maxChars int) string {
-	text = OneLine(strings.Map(printable, text))
+	if text = shorten(OneLine(strings.Map(printable, text)), maxWords, maxChars); strings.ContainsFunc(text, unicode.IsLetter) {
+		return text
+	}
+	return ""
+}
+
+func shorten(text string, maxWords, maxChars int) string {
 	words := strings.Fields(text)
 	head := Cut(strings.Join(words[:min(len(words), maxWords)], " "), maxChars)
 	if head == text {

@@ -3,6 +3,7 @@ package steering
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -50,15 +51,17 @@ func (s *Service) distill(ctx context.Context, personID string, fresh, later []s
 	if err != nil {
 		return err
 	}
-	result := domain.Distillation{RunID: runID, Tags: map[string]string{}}
-	var conversations []string
+	result := s.distillation(d, answer)
+	result.RunID = runID
+	return s.applyDistillation(ctx, personID, fresh, result)
+}
+
+// distillation sets a model's answer beside what it was shown.
+func (s *Service) distillation(d dossier, answer distilled) domain.Distillation {
+	result := domain.Distillation{Tags: map[string]string{}, Typed: slices.Clone(d.typed)}
 	for _, e := range d.evidence {
 		result.Tags[d.tags[e.workspace]] = e.workspace
 		result.Reports = append(result.Reports, e.report.ReportRef)
-		conversations = append(conversations, e.turn.ConversationID)
-	}
-	if result.Typed, err = s.ledger.TypedText(ctx, personID, conversations); err != nil {
-		return err
 	}
 	for _, directive := range d.book.Directives {
 		if directive.Typed {
@@ -70,7 +73,7 @@ func (s *Service) distill(ctx context.Context, personID string, fresh, later []s
 			Text: draft.Text, ID: draft.ID, Tag: d.tag(draft.Workspace), EvidenceTags: d.tagsOf(draft.Evidence),
 		})
 	}
-	return s.applyDistillation(ctx, personID, fresh, result)
+	return result
 }
 
 // tidy scrubs and bounds a model's drafts, since the rules that judge them run while the ledger is locked.

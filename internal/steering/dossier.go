@@ -14,6 +14,8 @@ type dossier struct {
 	patterns []domain.Pattern
 	style    []string
 	evidence []evidence
+	// typed is what the person typed lately, which vouches for URLs and commands. The model is not shown it.
+	typed []string
 	// tags names each workspace by its key.
 	tags map[string]string
 }
@@ -39,8 +41,12 @@ func (s *Service) gather(ctx context.Context, personID string, except []string) 
 		return d, err
 	}
 	keys := d.book.Workspaces()
+	var conversations []string
 	for _, e := range d.evidence {
-		keys = append(keys, e.workspace)
+		keys, conversations = append(keys, e.workspace), append(conversations, e.turn.ConversationID)
+	}
+	if d.typed, err = s.ledger.TypedText(ctx, personID, conversations); err != nil {
+		return d, err
 	}
 	known, err := s.ledger.Workspaces(ctx, personID, keys)
 	d.tags = map[string]string{}

@@ -65,7 +65,7 @@ func (s *Service) Enrich(ctx context.Context, c domain.Conversation, prompt stri
 	})
 	return domain.Enrichment{
 		ID: domain.NewID("n", rand.Text()), ConversationID: c.ID, PromptID: domain.PromptID(prompt), At: s.ledger.Now(),
-		Note: domain.Clip(domain.OneLine(s.redactor.Text(answer.Note)), maxNoteChars),
+		Note: domain.Visible(domain.Clip(domain.OneLine(s.redactor.Text(answer.Note)), maxNoteChars)),
 	}, err
 }
 

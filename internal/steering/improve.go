@@ -80,17 +80,24 @@ func (s *Service) rewrite(ctx context.Context, scope domain.Scope, id, draft str
 	if err != nil {
 		return domain.Rewrite{}, err
 	}
+	rewrite := s.rewriteOf(draft, patterns, answer)
+	rewrite.ID, rewrite.At = id, s.ledger.Now()
+	return rewrite, nil
+}
+
+// rewriteOf scrubs and bounds a model's answer to a draft.
+func (s *Service) rewriteOf(draft string, offered []domain.Pattern, answer improvement) domain.Rewrite {
 	rewrite := domain.Rewrite{
-		ID: id, Draft: draft, At: s.ledger.Now(), Patterns: []string{},
+		Draft: draft, Patterns: []string{},
 		Explanation: domain.Clip(domain.OneLine(s.redactor.Text(answer.Explanation)), domain.MaxDigestChars),
 	}
 	improved := domain.Cut(strings.TrimSpace(s.redactor.Text(answer.Improved)), 2*MaxDraftChars)
 	rewrite.Complete = answer.Complete || improved == "" ||
 		domain.OneLine(improved) == domain.OneLine(draft) || domain.Normalise(improved) == "already complete"
 	if !rewrite.Complete {
-		rewrite.Improved, rewrite.Patterns = improved, answer.used(patterns)
+		rewrite.Improved, rewrite.Patterns = improved, answer.used(offered)
 	}
-	return rewrite, nil
+	return rewrite
 }
 
 // Apply records that the user took a rewrite. The next turn in the scope's project verifies it.

@@ -66,9 +66,12 @@ func (s *Service) askStyle(ctx context.Context, personID string, rejected []doma
 		}
 		b.list("style_rules", standing)
 	})
-	var rules []string
-	for _, rule := range s.tidy(answer.Rules) {
+	return s.styleRulesOf(answer.Rules), err
+}
+
+func (s *Service) styleRulesOf(drafts []draft) (rules []string) {
+	for _, rule := range s.tidy(drafts) {
 		rules = append(rules, domain.Shorten(rule.Text, s.rules.MaxWords, s.rules.MaxChars))
 	}
-	return rules, err
+	return rules
 }

@@ -38,23 +38,33 @@ const (
 
 type message struct{ route, body string }
 
+var soundRequests = []message{
+	{team.RouteUpload, `{"cards":[` + oldCard + `,` + soundCard + `],"reviews":[` + soundReview + `],"revived":["x"],"forgotten_cards":["y"],"forgotten_conversations":["z@"],` +
+		`"feedback":[{"rewrite":"rw","applied":true,"vote":"down","reason":"long"}]}`},
+	{team.RouteUpload, `{"talk":[{"conversation":"s@","path":"web","started_at":` + when + `,"live_since":` + when + `,"turns_before":1,` +
+		`"events":[{"id":"e@","turn_id":"t@","role":"user","kind":"text","line":1,"text":"remember that it rains","at":` + when + `}],` +
+		`"digests":[{"id":"t@","prompt":"fix it","calls":[{"name":"Bash"}],"input_tokens":5,"output_tokens":5,"ended":"completed","started_at":` + when + `}],` +
+		`"whispered":["c@"],"marks":[{"turn":"t@","corrected":true}],"given":[{"subject":"d_pool","unit":"s@","after_turn":0,"until_turn":3,"at":` + when + `}]}]}`},
+	{team.RouteCheckIn, `{"timezone":"Asia/Tokyo","wake":true,"approve":true,"reports_since":` + when + `,"directives":[` + directive + `]}`},
+	{team.RouteAnalyse, `{"trigger":"bootstrap","turns":{"t@":"p"},"begun":false}`},
+	{team.RouteImprove, `{"id":"rw","draft":"fix it"}`},
+	{team.RouteFeed, `{"after":1}`},
+	{team.RouteNews, `{"seen":{"p":1}}`},
+	{team.RouteJoin, `{"key":"` + shop + `"}`},
+}
+
+var soundFeed = `{"cards":[` + oldCard + `,` + soundCard + `],"forgotten":["y@"],"seq":1,"more":false,"reviews":[` + strings.Replace(soundReview, "accepted", "pending", 1) + `]}`
+
+// soundInbox also holds a directive under the id of one that the laptop governs.
+func soundInbox(heads, ownID string) string {
+	return `{` + heads + `,"backlog":[{"kind":"distill","jobs":1}],"directives":[` + directive + `,{"id":"` + ownID + `","text":"Be wordy.","state":"active"}],` +
+		`"reports":[{"turn_id":"t","problems":[{"kind":"k"}],"at":` + when + `}],"deferred":[{"id":"i"}],"whispers":[{"id":"w@","card_id":"c@","at":` + when + `}]}`
+}
+
 func FuzzRequests(f *testing.F) {
 	w := newWorld(f)
 	ada, bo := w.laptop("ada", shop), w.laptop("bo", shop)
-	fuzzMessages(f, []message{
-		{team.RouteUpload, `{"cards":[` + oldCard + `,` + soundCard + `],"reviews":[` + soundReview + `],"revived":["x"],"forgotten_cards":["y"],"forgotten_conversations":["z@"],` +
-			`"feedback":[{"rewrite":"rw","applied":true,"vote":"down","reason":"long"}]}`},
-		{team.RouteUpload, `{"talk":[{"conversation":"s@","path":"web","started_at":` + when + `,"live_since":` + when + `,"turns_before":1,` +
-			`"events":[{"id":"e@","turn_id":"t@","role":"user","kind":"text","line":1,"text":"remember that it rains","at":` + when + `}],` +
-			`"digests":[{"id":"t@","prompt":"fix it","calls":[{"name":"Bash"}],"input_tokens":5,"output_tokens":5,"ended":"completed","started_at":` + when + `}],` +
-			`"whispered":["c@"],"marks":[{"turn":"t@","corrected":true}],"given":[{"subject":"d_pool","unit":"s@","after_turn":0,"until_turn":3,"at":` + when + `}]}]}`},
-		{team.RouteCheckIn, `{"timezone":"Asia/Tokyo","wake":true,"approve":true,"reports_since":` + when + `,"directives":[` + directive + `]}`},
-		{team.RouteAnalyse, `{"trigger":"bootstrap","turns":{"t@":"p"},"begun":false}`},
-		{team.RouteImprove, `{"id":"rw","draft":"fix it"}`},
-		{team.RouteFeed, `{"after":1}`},
-		{team.RouteNews, `{"seen":{"p":1}}`},
-		{team.RouteJoin, `{"key":"` + shop + `"}`},
-	}, func(t *testing.T, m message) {
+	fuzzMessages(f, soundRequests, func(t *testing.T, m message) {
 		w.t, bo.t = t, t
 		w.poolDirectives(&domain.Directive{ID: "d_pool", Text: "Run the tests.", State: domain.DirectiveActive})
 		status, answer := w.request(m.route, ada.token, strings.NewReader(m.body))
@@ -80,9 +90,8 @@ func FuzzAnswers(f *testing.F) {
 	heads := `"heads":{"` + l.scope.ProjectID + `":9223372036854775807}`
 
 	fuzzMessages(f, []message{
-		{"feed", `{"cards":[` + oldCard + `,` + soundCard + `],"forgotten":["y@"],"seq":1,"more":false,"reviews":[` + strings.Replace(soundReview, "accepted", "pending", 1) + `]}`},
-		{"check-in", `{` + heads + `,"backlog":[{"kind":"distill","jobs":1}],"directives":[` + directive + `,{"id":"` + own.ID + `","text":"Be wordy.","state":"active"}],` +
-			`"reports":[{"turn_id":"t","problems":[{"kind":"k"}],"at":` + when + `}],"deferred":[{"id":"i"}],"whispers":[{"id":"w@","card_id":"c@","at":` + when + `}]}`},
+		{"feed", soundFeed},
+		{"check-in", soundInbox(heads, own.ID)},
 	}, func(t *testing.T, m message) {
 		answers = map[string]string{"uploads": `{}`, "check-in": `{` + heads + `}`, "feed": `{}`}
 		answers[m.route] = m.body
@@ -101,10 +110,13 @@ func FuzzAnswers(f *testing.F) {
 }
 
 func fuzzMessages(f *testing.F, sound []message, try func(*testing.T, message)) {
-	seeds := 0
+	const hole = `"HOLE"`
+	seeds, holed := 0, make([][]string, len(sound))
 	for i, m := range sound {
 		_, places := replaced(m.body, -1, "")
 		for place := range places {
+			body, _ := replaced(m.body, place, hole)
+			holed[i] = append(holed[i], body)
 			for _, value := range oddValues {
 				if seeds++; seeds%*seedEvery == 0 {
 					f.Add(uint8(i), uint8(place), value)
@@ -123,10 +135,10 @@ func fuzzMessages(f *testing.F, sound []message, try func(*testing.T, message)) 
 			value = string(quoted)
 		}
 		runs++
-		m := sound[int(i)%len(sound)]
-		m.body, _ = replaced(m.body, int(place), value)
+		m, bodies := sound[int(i)%len(sound)], holed[int(i)%len(sound)]
+		m.body = strings.Replace(bodies[int(place)%len(bodies)], hole, value, 1)
 		t.Log(m.body)
-		m.body = strings.NewReplacer("@", fmt.Sprint(runs), "LONG", long.String()).Replace(m.body)
+		m.body = strings.ReplaceAll(strings.ReplaceAll(m.body, "@", fmt.Sprint(runs)), "LONG", long.String())
 		try(t, m)
 	})
 }

@@ -1,0 +1,7 @@
+package server
+
+// These let fuzz targets reach the parser without a ledger behind it.
+var (
+	Decode = decode
+	Survey = survey
+)

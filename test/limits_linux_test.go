@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"os"
@@ -14,6 +15,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/internal/home"
+	"github.com/tacit-memory/tacit/internal/hook"
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
@@ -124,6 +127,23 @@ func TestLimits_HookInputOfSmallPartsTakesUnder200MB(t *testing.T) {
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 
+func TestLimits_AGiantPromptOfSecretsTakesUnder200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the canary region is eu-north")
+	prompt := "which canary region?\n" + strings.Repeat("secret=a ", 15<<20/9)
+	payload := l.Conversation().Payload("UserPromptSubmit", "prompt", prompt)
+	socket, err := home.Dir(l.Home).Dial(t.Context(), home.HookSocket) // a hook would give up before the answer
+	require.NoError(t, err)
+	defer socket.Close()
+	require.NoError(t, json.NewEncoder(socket).Encode(hook.Request{Kind: hook.Prompt, Client: "claude-code", Size: len(payload)}))
+	_, err = socket.Write(payload)
+	require.NoError(t, err)
+	_, err = io.Copy(io.Discard, socket)
+	require.NoError(t, err)
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
 func TestLimits_ThePageTakesARequestOfExactlyTheLimit(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)
@@ -136,6 +156,17 @@ func TestLimits_ThePageTakesARequestOfExactlyTheLimit(t *testing.T) {
 		status, _ := page.Send(request)
 		require.Equal(t, want, status)
 	}
+	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
+}
+
+func TestLimits_ThePageRefusesAGiantCardWithin200MB(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the canary region is eu-north")
+	page := l.Page()
+	project := regexp.MustCompile(`<option value="([^"]+)"`).FindStringSubmatch(page.Get("memory"))[1]
+	_, body := page.Send(page.Request("memory", url.Values{"do": {"remember"}, "project": {project}, "words": {strings.Repeat("secret:a ", 1<<20)}}))
+	require.True(t, strings.Contains(body, "over the limit of"))
 	require.Less(t, peakMegabytes(t, daemonPID(l)), 200)
 }
 

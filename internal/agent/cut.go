@@ -35,3 +35,14 @@ func cut(data []byte, scrubEnds func([]byte, int) string) (small []byte, partial
 	}
 	return small, false
 }
+
+// Query scrubs a hook's text for a search, which reads only the ends of a long one.
+func (r Reader) Query(text string) string {
+	if len(text) > giantRecord {
+		defer admit(int64(len(text)))()
+	}
+	if len(text) > 2*keptEnd {
+		text = r.ScrubEnds([]byte(text), keptEnd)
+	}
+	return r.Scrub(text)
+}

@@ -112,7 +112,7 @@ func (b *Briefer) match(ctx context.Context, a *Answer, text string, limit int, 
 	if err != nil {
 		return nil, err
 	}
-	q := recall.Query{Text: b.Memory.Scrub(text), Scope: a.conversation.Scope(), Limit: limit, Now: a.now}
+	q := recall.Query{Text: b.Capture.Reader.Query(text), Scope: a.conversation.Scope(), Limit: limit, Now: a.now}
 	return b.Memory.Load(ctx, q, find(index, q))
 }
 

@@ -53,8 +53,16 @@ func (s Service) History(ctx context.Context, scope domain.Scope, id string) ([]
 	return slices.DeleteFunc(versions, func(c domain.Card) bool { return !scope.Sees(c) }), err
 }
 
+// maxUnscrubbedBytes leaves room for private passages, and spares scrubbing megabytes only to refuse them.
+const maxUnscrubbedBytes = 1 << 20
+
+var errTooLong = fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxTypedChars)
+
 // Remember makes a card of the user's own words.
 func (s Service) Remember(ctx context.Context, scope domain.Scope, branch, words string, global bool) (domain.Filing, error) {
+	if len(words) > maxUnscrubbedBytes {
+		return domain.Filing{}, errTooLong
+	}
 	card := domain.Verbatim(domain.Quote{Role: domain.RoleUser, Text: s.Scrub(words)}, global)
 	if card.Branch = branch; domain.Blank(card.Title) {
 		return domain.Filing{}, errors.New("there are no words to remember")
@@ -86,7 +94,7 @@ func checkLength(card domain.Card) error {
 		texts = append(texts, value)
 	}
 	if slices.ContainsFunc(texts, func(text string) bool { return utf8.RuneCountInString(text) > domain.MaxTypedChars }) {
-		return fmt.Errorf("the text is over the limit of %d characters; split it into several cards", domain.MaxTypedChars)
+		return errTooLong
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ func (s *Site) visit(w http.ResponseWriter, r *http.Request, sc screen) {
 	} else if err != nil {
 		http.Error(w, "The request is malformed: "+err.Error(), http.StatusBadRequest)
 		return
-	} else if strings.Contains(r.RequestURI+r.PostForm.Encode(), "%00") {
+	} else if strings.Contains(r.RequestURI, "%00") || holdsNUL(r.PostForm) {
 		http.Error(w, "The request holds a NUL character, which Tacit cannot store.", http.StatusBadRequest)
 		return
 	}
@@ -87,6 +87,15 @@ func (s *Site) visit(w http.ResponseWriter, r *http.Request, sc screen) {
 		s.notice.Store(&done.notice)
 		http.Redirect(w, r, s.after(r, done), http.StatusSeeOther)
 	}
+}
+
+func holdsNUL(form url.Values) bool {
+	for name, values := range form {
+		if strings.Contains(name, "\x00") || strings.Contains(strings.Join(values, ""), "\x00") {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *Site) after(r *http.Request, done outcome) string {

@@ -19,19 +19,6 @@ type Project struct {
 	Remote string `json:"remote,omitempty"`
 }
 
-// Place is what the file system says about a folder.
-type Place struct {
-	Folder string // absolute, with symlinks resolved
-	Gone   bool   // the folder no longer exists
-	Root   string // the top of its working tree; outside a repository, Folder
-	Main   string // the top of the main working tree, which differs from Root in a linked worktree
-	Remote string // normalised
-	Branch string
-	// Birth tells one repository from another that was later cloned into the same folder.
-	// It is empty outside a repository.
-	Birth string
-}
-
 // Workspace is where a conversation started, the same in every clone and worktree.
 type Workspace struct {
 	ProjectID string `json:"project"`

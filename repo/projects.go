@@ -6,19 +6,11 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/uptrace/bun"
 
 	"github.com/tacit-memory/tacit/domain"
 )
-
-type projectKey struct {
-	Key, ProjectID, Birth string
-}
-
-func remoteKey(remote string) string { return "remote:" + remote }
-func folderKey(folder string) string { return "folder:" + folder }
 
 // Workspace returns the workspace that a place belongs to, without writing. For a place
 // that is new, it is the one that EnterWorkspace will create.
@@ -47,71 +39,11 @@ func (l *Ledger) EnterWorkspace(ctx context.Context, place domain.Place) (domain
 	})
 }
 
-// findWorkspace also returns the keys that the ledger should gain or change.
-func findWorkspace(ctx context.Context, db bun.IDB, place domain.Place) (domain.Workspace, []projectKey, error) {
-	own := slices.Compact([]projectKey{{Key: folderKey(place.Main), Birth: place.Birth}, {Key: folderKey(place.Root), Birth: place.Birth}})
-	if place.Remote != "" {
-		own = slices.Insert(own, 0, projectKey{Key: remoteKey(place.Remote)})
-	}
-	var names []string
-	for _, key := range own {
-		names = append(names, key.Key)
-	}
-	for _, folder := range formerRoots(place) {
-		names = append(names, folderKey(folder))
-	}
-	var known []projectKey
-	if err := db.NewSelect().Model(&known).Where("key IN (?)", bun.List(names)).Scan(ctx); err != nil {
-		return domain.Workspace{}, nil, err
-	}
-	for _, root := range formerRoots(place) {
-		i := slices.IndexFunc(known, func(k projectKey) bool { return k.Key == folderKey(root) && k.Birth != "" })
-		if i >= 0 {
-			return domain.Workspace{ProjectID: known[i].ProjectID, Path: below(root, place.Folder)}, nil, nil
-		}
-	}
-	id := cmp.Or(claimedBy(own, known, place), domain.NewID("p", own[0].Key))
-	var fresh []projectKey
-	for _, key := range own {
-		if key.ProjectID = id; !slices.Contains(known, key) {
-			fresh = append(fresh, key)
-		}
-	}
-	return domain.Workspace{ProjectID: id, Path: below(place.Root, place.Folder)}, fresh, nil
-}
-
-// claimedBy returns the project that the first known key of a place points to.
-// A folder that now holds a clone of another repository points nowhere.
-func claimedBy(own, known []projectKey, place domain.Place) string {
-	for _, key := range own {
-		for _, k := range known {
-			recloned := place.Remote != "" && k.Birth != "" && k.Birth != place.Birth
-			if k.Key == key.Key && !recloned {
-				return k.ProjectID
-			}
-		}
-	}
-	return ""
-}
-
-// formerRoots lists, nearest first, the folders that may have been the working tree of a place that is gone.
-func formerRoots(place domain.Place) []string {
-	var roots []string
-	for dir := place.Folder; place.Gone && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if dir == place.Root && place.Birth != "" {
-			break // a repository that still exists speaks for itself
-		}
-		roots = append(roots, dir)
-	}
-	return roots
-}
-
-func below(root, folder string) string {
-	rel, err := filepath.Rel(root, folder)
-	if err != nil || rel == "." {
-		return ""
-	}
-	return filepath.ToSlash(rel)
+func findWorkspace(ctx context.Context, db bun.IDB, place domain.Place) (domain.Workspace, []domain.ProjectKey, error) {
+	var known []domain.ProjectKey
+	err := db.NewSelect().Model(&known).Where("key IN (?)", bun.List(place.KeysToTry())).Scan(ctx)
+	workspace, fresh := place.Workspace(known)
+	return workspace, fresh, err
 }
 
 // Project returns one project.

@@ -9,6 +9,16 @@ import (
 
 const healthWindow = 24 * time.Hour
 
+// The names of the checks.
+const (
+	CheckRetryableShare = "batch_retryable_share_24h"
+	CheckRejectedShare  = "proposal_rejected_share_24h"
+	CheckObserverP90    = "observer_turn_p90_s_24h"
+	CheckHeldSessions   = "held_sessions"
+	CheckIntentAge      = "unresolved_intent_age_h"
+	CheckPendingReviews = "pending_reviews"
+)
+
 // Check is one of the six health checks.
 type Check struct {
 	Name   string       `json:"check"`
@@ -45,17 +55,17 @@ func (m Monitor) Health(ctx context.Context) (Health, error) {
 		intentAge = max(now.Sub(vitals.OldestIntent), 0)
 	}
 	recent, h := summarise(activity[0]), Health{LastCapture: vitals.LastCapture}
-	h.check("batch_retryable_share_24h", recent.RetryableShare, m.Rules.RetryableShare,
+	h.check(CheckRetryableShare, recent.RetryableShare, m.Rules.RetryableShare,
 		"batches keep failing: `tacit stats` gives the reasons, and `tacit doctor` tries the model")
-	h.check("proposal_rejected_share_24h", recent.RejectedShare, m.Rules.RejectedShare,
+	h.check(CheckRejectedShare, recent.RejectedShare, m.Rules.RejectedShare,
 		"the model breaks the card rules: `tacit stats` gives the codes; try a stronger model")
-	h.check("observer_turn_p90_s_24h", recent.Observer.P90, m.Rules.ObserverP90,
+	h.check(CheckObserverP90, recent.Observer.P90, m.Rules.ObserverP90,
 		"the model is slow: choose a faster one, or lower llm.reasoning_effort or observer.batch_records")
-	h.check("held_sessions", float64(vitals.HeldSessions), m.Rules.HeldSessions,
+	h.check(CheckHeldSessions, float64(vitals.HeldSessions), m.Rules.HeldSessions,
 		"work keeps failing: `tacit status` says why; mend that, then run `tacit wait`")
-	h.check("unresolved_intent_age_h", intentAge.Hours(), m.Rules.IntentAge,
+	h.check(CheckIntentAge, intentAge.Hours(), m.Rules.IntentAge,
 		"a \"remember that\" has no card yet: `tacit status` says what it waits for")
-	h.check("pending_reviews", float64(vitals.PendingReviews), m.Rules.PendingReviews,
+	h.check(CheckPendingReviews, float64(vitals.PendingReviews), m.Rules.PendingReviews,
 		"suggestions are piling up: go through `tacit review` in each project")
 	return h, nil
 }

@@ -19,17 +19,17 @@ func (v overviewView) Checks() []checkRow {
 	for i, c := range v.Health.Checks {
 		label, reading := c.Name, fmt.Sprintf("%.0f", c.Value)
 		switch c.Name {
-		case "batch_retryable_share_24h":
+		case metrics.CheckRetryableShare:
 			label, reading = "Batches retried, last 24 h", domain.Percent(c.Value)
-		case "proposal_rejected_share_24h":
+		case metrics.CheckRejectedShare:
 			label, reading = "Proposals rejected, last 24 h", domain.Percent(c.Value)
-		case "observer_turn_p90_s_24h":
+		case metrics.CheckObserverP90:
 			label, reading = "Observer time, 90th percentile", reading+" s"
-		case "held_sessions":
-			label = "Conversations held over an hour"
-		case "unresolved_intent_age_h":
+		case metrics.CheckHeldSessions:
+			label = "Conversations held for long"
+		case metrics.CheckIntentAge:
 			label, reading = "Oldest unanswered “remember that”", reading+" h"
-		case "pending_reviews":
+		case metrics.CheckPendingReviews:
 			label = "Suggestions to review"
 		}
 		rows[i] = checkRow{c, label, reading}

@@ -8,7 +8,6 @@ import (
 	"net/rpc"
 	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -64,13 +63,20 @@ func (c Client) try(ctx context.Context, method string, args, reply any) (again 
 	}
 	s := newSession(conn)
 	defer s.Close()
-	var stays bool
-	if err := s.call(starting, "Hello", Caller{Program: c.Program, HasModel: c.HasModel}, &stays); err != nil || !stays {
-		return !errors.Is(err, ErrHung), errors.Join(errors.New("the daemon went away"), err)
+	if err := c.greet(starting, s); err != nil {
+		return !errors.Is(err, ErrHung), err
 	}
 	err = s.call(ctx, method, args, reply)
-	refusal, refused := errors.AsType[rpc.ServerError](err)
-	return err != nil && (!refused || strings.Contains(string(refusal), context.Canceled.Error())), err
+	return err != nil && c.greet(ctx, s) != nil, err // a daemon that stays means its refusal
+}
+
+// greet fails unless the daemon stays.
+func (c Client) greet(ctx context.Context, s session) error {
+	var stays bool
+	if err := s.call(ctx, "Hello", Caller{Program: c.Program, HasModel: c.HasModel}, &stays); err != nil || !stays {
+		return errors.Join(errors.New("the daemon went away"), err)
+	}
+	return nil
 }
 
 type session struct{ *rpc.Client }

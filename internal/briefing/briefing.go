@@ -142,14 +142,13 @@ func (b *Briefer) compose(ctx context.Context, a *Answer, client agent.Client) e
 // loadIndex has the index made ready for the first prompt, which sees any error. A session-start that started
 // the daemon spends a quarter of its time on that, since a prompt may follow at once and cannot wait as long.
 func (b *Briefer) loadIndex(ctx context.Context, a *Answer) {
-	load := func(ctx context.Context) { _, _ = b.Library.Index(ctx, a.conversation.ProjectID) }
 	if !a.request.Patient {
-		go load(ctx)
+		_ = b.Library.Prepare(ctx, a.conversation.ProjectID)
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, b.Config.Hook.StartTimeout.Duration/4-b.Ledger.Now().Sub(a.now))
 	defer cancel()
-	load(ctx)
+	_, _ = b.Library.Index(ctx, a.conversation.ProjectID)
 }
 
 // open adds what a conversation is given when it starts, and again when it is compacted.

@@ -61,6 +61,15 @@ func (l *Library) Index(ctx context.Context, projectID string) (*Index, error) {
 	return l.Within(ctx, projectID, nil)
 }
 
+// Prepare starts the work of Index, and does not wait for it.
+func (l *Library) Prepare(ctx context.Context, projectID string) error {
+	last, err := l.source.LastChange(ctx)
+	if err == nil {
+		l.advance(ctx, projectID, last, true)
+	}
+	return err
+}
+
 // Within is Index for a caller that cannot wait out a large import:
 // once impatient fires, an index that lags behind the ledger will do.
 func (l *Library) Within(ctx context.Context, projectID string, impatient <-chan time.Time) (*Index, error) {

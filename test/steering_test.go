@@ -136,26 +136,16 @@ func TestAConversationKeepsItsSectionUntilOneIsWithdrawn(t *testing.T) {
 	_, newer := opened(l)
 	require.Less(t, strings.Index(newer, smallDiffs), strings.Index(newer, testFirst))
 	require.Equal(t, 1, strings.Count(newer, "</tacit-steering>"))
-	require.Equal(t, section, told(func() string { return fork.Start("fork") }))
-	require.Equal(t, section, told(func() string { return c.Start("resume") }))
-	require.Equal(t, section, told(func() string { return c.Start("compact") }))
-	require.Equal(t, section, told(func() string {
-		return c.Hook("session-start", "SubagentStart", "agent_id", "a1", "agent_type", "Explore").Output.Context
-	}))
+	require.Equal(t, section, fork.Start("fork"))
+	require.Equal(t, section, c.Start("resume"))
+	require.Equal(t, section, c.Start("compact"))
+	require.Equal(t, section, c.Hook("session-start", "SubagentStart", "agent_id", "a1", "agent_type", "Explore").Output.Context)
 
 	l.Run("directives", "remove", first.ID)
-	require.Regexp(t, "(?s)withdrawn.*"+testFirst+".*stand now.*"+smallDiffs, told(func() string { return c.Prompt("Add another") }))
+	require.Regexp(t, "(?s)withdrawn.*"+testFirst+".*stand now.*"+smallDiffs, c.Prompt("Add another"))
 	l.Run("wait")
 	require.Empty(t, c.Prompt("And another"))
-	require.NotContains(t, told(func() string { return c.Start("compact") }), testFirst)
-}
-
-// told runs a hook that has something to say again if, on a busy machine, it gave up.
-func told(hook func() string) (context string) {
-	for try := 0; context == "" && try < 10; try++ {
-		context = hook()
-	}
-	return context
+	require.NotContains(t, c.Start("compact"), testFirst)
 }
 
 func TestProofReachesHelpsAndHarms(t *testing.T) {
@@ -247,7 +237,7 @@ func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 
 	c, _ := opened(l)
 	require.Empty(t, c.Turn("hi", "Hello."))
-	require.Regexp(t, "(?s)not from the user.*page tested", told(func() string { return c.Turn("Add a login page", "Done.") }))
+	require.Regexp(t, "(?s)not from the user.*page tested", c.Turn("Add a login page", "Done."))
 	require.Contains(t, model.Requests(noting)[0].Prompt(), testFirst)
 	l.Run("wait")
 	require.Contains(t, l.Run("turns"), "page tested")

@@ -184,7 +184,7 @@ func TestLimits_InjectedTextStaysUnderTheClientsCap(t *testing.T) {
 		wide, strings.Repeat(`{"role":"user","text":"`+wide+`"},`, 4)+`{"role":"user","text":"the canary region is eu-north"}`)
 	l.Run("import", l.Write("cards.jsonl", cards.String()))
 	for lane, ask := range map[string]func(*harness.Conversation) string{
-		"rule ":    func(c *harness.Conversation) string { return c.Start("startup") },
+		"rule":     func(c *harness.Conversation) string { return c.Start("startup") },
 		"eu-north": func(c *harness.Conversation) string { return c.Prompt("which canary region?") },
 	} {
 		var text string

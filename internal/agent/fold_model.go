@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,6 +39,8 @@ type Result struct {
 	Outcome  Outcome
 	Text     string
 	Feedback string
+	// Structured says that Text is a JSON object or list of the record.
+	Structured bool
 }
 
 type pendingCall struct {
@@ -81,7 +84,7 @@ func (f *Fold) Call(call Call) {
 
 	input := &block{scrubbed: true}
 	if !pending.own {
-		input = &block{raw: call.Input, isJSON: isObject(call.Input)}
+		input = &block{raw: call.Input, isJSON: isJSON(call.Input)}
 		f.emit(domain.Event{Role: domain.RoleAssistant, Kind: domain.EventToolCall, Tool: pending.tool}, call.ID, input)
 	}
 	t := f.current()
@@ -93,9 +96,13 @@ func (f *Fold) Call(call Call) {
 	}
 }
 
-func isObject(text string) bool {
-	length, depth := jsonscan.Object([]byte(text))
-	return length > 0 && depth <= MaxRecordDepth && gjson.Valid(text)
+// isJSON reports whether text is an object, a list or a string, whose escapes could disguise a secret or a tag.
+func isJSON(text string) bool {
+	if text = strings.TrimSpace(text); text == "" || !strings.ContainsAny(text[:1], `{["`) {
+		return false
+	}
+	_, depth := jsonscan.ClosingBracket([]byte(text), 0) // as if within one more list
+	return depth-1 <= MaxRecordDepth && gjson.Valid(text)
 }
 
 // Result records what came of a call.
@@ -130,7 +137,7 @@ func (f *Fold) Output(result Result) {
 	case result.Outcome == Failed:
 		event.Kind = domain.EventToolError
 	}
-	f.emit(event, result.CallID, &block{raw: result.Text})
+	f.emit(event, result.CallID, &block{raw: result.Text, isJSON: result.Structured})
 }
 
 // Retries says that the turn has had at least n requests sent again.

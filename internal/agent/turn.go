@@ -79,12 +79,21 @@ func (t *turn) count(step Step) {
 		i = len(t.steps) - 1
 	}
 	known := &t.steps[i]
-	moreIn, moreOut := max(0, step.InputTokens-known.InputTokens), max(0, step.OutputTokens-known.OutputTokens)
+	moreIn, moreOut := max(0, plausible(step.InputTokens)-known.InputTokens), max(0, plausible(step.OutputTokens)-known.OutputTokens)
 	known.InputTokens, t.InputTokens = known.InputTokens+moreIn, t.InputTokens+moreIn
 	known.OutputTokens, t.OutputTokens = known.OutputTokens+moreOut, t.OutputTokens+moreOut
 	if step.Model != "" {
 		t.Model = label(step.Model)
 	}
+}
+
+// plausible returns a step's count of tokens, or 0 for one that no model has and that could overflow a sum.
+func plausible(tokens int) int {
+	const mostTokens = 100_000_000
+	if tokens < 0 || tokens > mostTokens {
+		return 0
+	}
+	return tokens
 }
 
 // keep appends a message to one of a digest's lists, which stay short however long the turn.

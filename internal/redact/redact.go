@@ -54,7 +54,8 @@ func (r *Redactor) Text(s string) string {
 		s, _ = dropPrivate(dropUnprintable([]byte(s)), false)
 	}
 	for range maxPasses {
-		secrets := slices.Collect(r.scanner().scan(s))
+		var secrets []secret
+		r.scanner().scan(s, func(found secret) { secrets = append(secrets, found) })
 		if len(secrets) == 0 {
 			break
 		}
@@ -72,11 +73,11 @@ func (r *Redactor) Ends(text []byte, n int) string {
 	if len(s) > 2*n {
 		middle := secret{start: n, end: len(s) - n}
 		secrets := []secret{middle}
-		for found := range r.scanner().scan(s) {
+		r.scanner().scan(s, func(found secret) {
 			if found.start < middle.start || found.end > middle.end {
 				secrets = append(secrets, found)
 			}
-		}
+		})
 		s = mask(s, secrets)
 	}
 	return r.Text(s) + strings.Repeat(privateOpen, min(unclosed, deepest))

@@ -1,7 +1,5 @@
 package redact
 
-import "iter"
-
 const (
 	gramBytes = 3 // the shortest keyword
 	gramBits  = 6 // kept of each byte
@@ -51,36 +49,32 @@ func roll(gram uint32, c byte) uint32 {
 	return (gram<<gramBits | uint32(c&0x1f|c>>1&0x20)) & (1<<(gramBytes*gramBits) - 1)
 }
 
-// scan yields the secrets in text, which may overlap.
-func (s *scanner) scan(text string) iter.Seq[secret] {
-	return func(yield func(secret) bool) {
-		var (
-			gram           uint32
-			wordEnd, tries int
-		)
-		covered := map[*rule]int{} // the end of each rule's latest secret
-		for i := range len(text) {
-			gram = roll(gram, text[i])
-			at := i + 1 - gramBytes
-			if s.slots[gram] == 0 || at < 0 {
+// scan calls each with every secret in text. They may overlap.
+func (s *scanner) scan(text string, each func(secret)) {
+	var (
+		gram           uint32
+		wordEnd, tries int
+	)
+	covered := map[*rule]int{} // the end of each rule's latest secret
+	for i := range len(text) {
+		gram = roll(gram, text[i])
+		at := i + 1 - gramBytes
+		if s.slots[gram] == 0 || at < 0 {
+			continue
+		}
+		for _, t := range s.triggers[s.slots[gram]] {
+			if !hasPrefixFold(text[at:], t.keyword) || at < covered[t.rule] {
 				continue
 			}
-			for _, t := range s.triggers[s.slots[gram]] {
-				if !hasPrefixFold(text[at:], t.keyword) || at < covered[t.rule] {
-					continue
-				}
-				if at >= wordEnd {
-					wordEnd, tries = skip(text, at, isEncoded), 0
-				}
-				if tries++; tries > maxTriesPerWord {
-					break
-				}
-				if found, ok := t.rule.find(text, at); ok {
-					if !yield(found) {
-						return
-					}
-					covered[t.rule] = found.end
-				}
+			if at >= wordEnd {
+				wordEnd, tries = skip(text, at, isEncoded), 0
+			}
+			if tries++; tries > maxTriesPerWord {
+				break
+			}
+			if found, ok := t.rule.find(text, at); ok {
+				each(found)
+				covered[t.rule] = found.end
 			}
 		}
 	}

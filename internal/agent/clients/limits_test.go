@@ -172,3 +172,24 @@ func TestACommandWithAGiantOutputStillFails(t *testing.T) {
 		require.Equal(t, 1, got.Digests[0].ToolErrors)
 	}
 }
+
+func TestEscapesDisguiseNothingInJSONOfAnyForm(t *testing.T) {
+	const text = `"a \u003cprivate\u003esalary\u003c/private\u003e b"`
+	for _, value := range []string{text, "[" + text + "]", `{"k":` + text + "}"} {
+		var got reading
+		got.readContent(t, redacting(), gemini(), `{"type":"gemini","toolCalls":[{"name":"run","args":`+value+
+			`,"status":"success","result":[{"functionResponse":{"response":{"output":`+value+`}}}]}]}`)
+		require.Len(t, got.Events, 2)
+		for _, kept := range got.texts("") {
+			assert.Contains(t, kept, "a  b")
+		}
+	}
+}
+
+func TestAnImpossibleCountOfTokensIsLeftOut(t *testing.T) {
+	step := func(tokens string) string {
+		return `{"type":"assistant","message":{"content":"a","usage":{"output_tokens":` + tokens + `}}}`
+	}
+	got := readLines(t, user("go"), step("7"), step("9223372036854775807"), step("-9223372036854775808"))
+	require.Equal(t, 7, got.Digests[0].OutputTokens)
+}

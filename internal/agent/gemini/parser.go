@@ -137,7 +137,11 @@ func (p *parser) response(m *record, text string, fold *agent.Fold) {
 // settle records what came of a call, and reports whether it has ended.
 func settle(call toolCall, fold *agent.Fold) bool {
 	response := call.Result.Get("0.functionResponse.response")
-	result := agent.Result{CallID: call.ID, Text: cmp.Or(response.Get("output").String(), response.Get("error").String())}
+	output := response.Get("output")
+	if output.String() == "" {
+		output = response.Get("error")
+	}
+	result := agent.Result{CallID: call.ID, Text: output.String(), Structured: output.IsObject() || output.IsArray()}
 	switch {
 	case call.Status == "error", call.Status == "success" && commandFailed(call.Name, result.Text):
 		result.Outcome = agent.Failed

@@ -13,8 +13,8 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// ErrDistilled means that another run has already distilled the same reports.
-var ErrDistilled = errors.New("these reports have been distilled")
+// ErrDistilled means that another run has already distilled the same reports or reasons.
+var ErrDistilled = errors.New("another run has distilled these")
 
 type directiveRow struct {
 	bun.BaseModel `bun:"table:directives"`
@@ -148,11 +148,11 @@ func (l *Ledger) changePlaybook(ctx context.Context, tx bun.Tx, change PlaybookC
 	return book, saveDirectives(ctx, tx, book.PersonID, "", book.Directives, stored)
 }
 
-func useReports(ctx context.Context, tx bun.Tx, turnIDs []string) error {
-	for page := range slices.Chunk(turnIDs, pageRows) {
+// useUp runs an update that marks the unused rows among ids and returns them. If one was used already, the error is ErrDistilled.
+func useUp(ctx context.Context, tx bun.Tx, update string, ids []string) error {
+	for page := range slices.Chunk(ids, pageRows) {
 		var used []string
-		err := tx.NewRaw("UPDATE reports SET distilled = TRUE WHERE turn_id IN (?) AND NOT distilled RETURNING turn_id", bun.List(page)).Scan(ctx, &used)
-		if err != nil {
+		if err := tx.NewRaw(update, bun.List(page)).Scan(ctx, &used); err != nil {
 			return err
 		}
 		if len(used) < len(page) {
@@ -160,6 +160,10 @@ func useReports(ctx context.Context, tx bun.Tx, turnIDs []string) error {
 		}
 	}
 	return nil
+}
+
+func useReports(ctx context.Context, tx bun.Tx, turnIDs []string) error {
+	return useUp(ctx, tx, "UPDATE reports SET distilled = TRUE WHERE turn_id IN (?) AND NOT distilled RETURNING turn_id", turnIDs)
 }
 
 func saveLanes(ctx context.Context, tx bun.Tx, book *domain.Playbook, stored map[domain.Lane]domain.Proof) error {

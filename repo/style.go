@@ -2,7 +2,6 @@ package repo
 
 import (
 	"context"
-	"slices"
 
 	"github.com/uptrace/bun"
 
@@ -44,17 +43,14 @@ func styleRules(ctx context.Context, db bun.IDB, personID string) (rules []strin
 }
 
 // ChangeStyleRules uses up the reasons of the given rewrites and stores what change makes of the rules.
-// If another run has used one of the reasons, it changes nothing.
+// If another run has used one of the reasons, it changes nothing and the error is ErrDistilled.
 func (l *Ledger) ChangeStyleRules(ctx context.Context, personID string, rewriteIDs []string, change func([]string) []string) error {
 	return l.write(ctx, "change style rules", func(ctx context.Context, tx bun.Tx) error {
 		if err := lockPerson(ctx, tx, personID); err != nil {
 			return err
 		}
-		for page := range slices.Chunk(rewriteIDs, pageRows) {
-			fresh, err := changed(tx.NewUpdate().Table("rewrites").Set("styled = TRUE").Where("id IN (?) AND NOT styled", bun.List(page)).Exec(ctx))
-			if err != nil || !fresh {
-				return err
-			}
+		if err := useUp(ctx, tx, "UPDATE rewrites SET styled = TRUE WHERE id IN (?) AND NOT styled RETURNING id", rewriteIDs); err != nil {
+			return err
 		}
 		rules, err := styleRules(ctx, tx, personID)
 		if err != nil {

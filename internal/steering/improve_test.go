@@ -9,6 +9,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/steering"
+	"github.com/tacit-memory/tacit/repo"
 	"github.com/tacit-memory/tacit/test/scripted"
 )
 
@@ -70,6 +71,7 @@ func TestAPatternThatIsOnlyEverVotedDownLosesItsPlace(t *testing.T) {
 func TestEachThirdReasonWritesStyleRules(t *testing.T) {
 	each(t, func(t *testing.T, r *rig) {
 		c := r.conversation("/shop")
+		var rejected []string
 		for i := range 7 {
 			var rules []string
 			for j := range 4 {
@@ -82,8 +84,11 @@ func TestEachThirdReasonWritesStyleRules(t *testing.T) {
 			_, err = r.Vote(r.ctx, domain.Self, rewrite.ID, domain.VoteDown, fmt.Sprint("reason ", i))
 			require.NoError(t, err)
 			r.work(1)
+			rejected = append(rejected, rewrite.ID)
 		}
 		require.Len(t, r.model.Requests(styling), 2)
+		err := r.ledger.ChangeStyleRules(r.ctx, domain.Self, rejected[5:], func([]string) []string { return nil })
+		require.ErrorIs(t, err, repo.ErrDistilled, "a run that is late for one of its reasons changes nothing")
 		rules, err := r.StyleRules(r.ctx, domain.Self)
 		require.NoError(t, err)
 		require.Equal(t, []string{"Rule 2.2", "Rule 2.3", "Rule 5.0", "Rule 5.1", "Rule 5.2", "Rule 5.3"}, rules)

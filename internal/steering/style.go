@@ -2,9 +2,11 @@ package steering
 
 import (
 	"context"
+	"errors"
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/llm"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 const styleInstructions = `A tool rewrites a developer's draft prompts for a coding agent. The developer voted these rewrites down and said why.
@@ -38,7 +40,7 @@ func (s *Service) distillStyle(ctx context.Context, personID string) error {
 		err = s.ledger.ChangeStyleRules(ctx, personID, ids, func(standing []string) []string {
 			return domain.AddStyleRules(standing, rules, s.cfg.Steering.StyleRules)
 		})
-		if err != nil {
+		if err != nil && !errors.Is(err, repo.ErrDistilled) {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"strings"
 	"sync"
@@ -18,10 +19,12 @@ import (
 	"github.com/tacit-memory/tacit/internal/hook"
 	"github.com/tacit-memory/tacit/internal/llm"
 	"github.com/tacit-memory/tacit/internal/memory"
+	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/recall"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/spool"
 	"github.com/tacit-memory/tacit/internal/steering"
+	"github.com/tacit-memory/tacit/internal/team"
 	"github.com/tacit-memory/tacit/metrics"
 	"github.com/tacit-memory/tacit/repo"
 )
@@ -38,10 +41,13 @@ type App struct {
 	Model     *llm.Client
 	Library   *recall.Library
 	embedding func() *embed.Model
+	// gateBroker keeps the line of a pool's model calls, and is nil elsewhere.
+	gateBroker *queue.Broker
 
 	Capture  capture.Service
 	Memory   memory.Service
 	Steering *steering.Service
+	Exchange *team.Exchange
 }
 
 // Open opens the ledger that cfg names, or else the one in dir.
@@ -52,12 +58,17 @@ func Open(ctx context.Context, dir home.Dir, cfg config.Config, log *slog.Logger
 	}
 	a := &App{Home: dir, Config: cfg, Log: log, Ledger: ledger, Redactor: redact.New()}
 	a.Timings = metrics.NewTimings(hook.SessionStart, hook.Prompt, hook.ToolFailure)
-	a.Model = llm.New(cfg, a.meter())
+	meter, err := a.meter()
+	if err != nil {
+		return nil, errors.Join(err, ledger.Close())
+	}
+	a.Model = llm.New(cfg, meter)
 	a.embedding = sync.OnceValue(a.loadEmbedding)
 	a.Library = recall.NewLibrary(ledger, a.newIndex)
 	a.Capture = capture.Service{Ledger: ledger, Reader: NewReader(a.Redactor, cfg), Spool: spool.Spool{Home: dir}, Unwritten: new(capture.Unwritten), Verbatim: !cfg.LLM.Configured(), NeverRead: cfg.Capture.Folders()}
 	a.Memory = memory.Service{Ledger: ledger, Finder: a.Library, Scrub: a.Redactor.Text}
-	a.Steering = steering.New(ledger, a.Model, a.Redactor, cfg, log)
+	a.Exchange = team.NewExchange(ledger, cfg, log)
+	a.Steering = steering.New(ledger, a.Model, a.Redactor, a.Exchange, cfg, log)
 	return a, nil
 }
 
@@ -79,8 +90,13 @@ func NewReader(redactor *redact.Redactor, cfg config.Config) agent.Reader {
 	}
 }
 
-// Close releases the ledger.
-func (a *App) Close() error { return a.Ledger.Close() }
+// Close releases what Open took.
+func (a *App) Close() error {
+	if a.gateBroker != nil {
+		return errors.Join(a.gateBroker.Close(), a.Ledger.Close())
+	}
+	return a.Ledger.Close()
+}
 
 // ModelName names the configured model, if there is one.
 func (a *App) ModelName() string {

@@ -6,25 +6,22 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/llm"
 	"github.com/tacit-memory/tacit/internal/queue"
-	"github.com/tacit-memory/tacit/internal/team"
 	"github.com/tacit-memory/tacit/internal/team/pool"
 	"github.com/tacit-memory/tacit/tasks"
 )
-
-// Exchange returns a laptop's side of its team. Without a shared project it does nothing.
-func (a *App) Exchange() *team.Exchange {
-	return team.NewExchange(a.Ledger, a.Config, a.Log)
-}
 
 // pooled reports whether this process is a part of a team's pool.
 func (a *App) pooled() bool { return a.Config.DatabaseURL != "" && a.Config.RedisURL != "" }
 
 // meter returns what admits and records model calls.
-func (a *App) meter() llm.Ledger {
-	if a.pooled() {
-		return pool.NewGate(a.Ledger, a.Config)
+func (a *App) meter() (_ llm.Ledger, err error) {
+	if !a.pooled() {
+		return a.Ledger, nil
 	}
-	return a.Ledger
+	if a.gateBroker, err = queue.Open(a.Config.RedisURL); err != nil {
+		return nil, err
+	}
+	return pool.NewGate(a.Ledger, a.gateBroker.Redis, a.Config.Pool), nil
 }
 
 // line returns what says which due jobs get a task.

@@ -18,7 +18,7 @@ func (a *App) handlers() map[domain.JobKind]tasks.Handler {
 	return map[domain.JobKind]tasks.Handler{
 		domain.JobRead:    a.Capture.Read,
 		domain.JobObserve: a.observe(),
-		domain.JobSync:    a.Exchange().Sync,
+		domain.JobSync:    a.Exchange.Sync,
 		domain.JobGrade:   a.Steering.Grade,
 		domain.JobAnalyze: a.Steering.AnalyzeTurn,
 		domain.JobDistill: a.Steering.Distill,

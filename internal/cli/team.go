@@ -102,13 +102,13 @@ func (c *cli) sync(ctx context.Context, s session) error {
 		return err
 	}
 	// The daemon keeps only a reason; asking once more gives the cause.
-	hello, err := s.Exchange().Client.Hello(ctx)
+	hello, err := s.Exchange.Client.Hello(ctx)
 	if err != nil {
 		return fmt.Errorf("%w; nothing of yours is lost", err)
 	}
 	for _, jobs := range left {
 		if jobs.Kind == domain.JobSync && jobs.Reason != domain.TeamWaiting {
-			return fmt.Errorf("the exchange failed: %w", cmp.Or(s.Exchange().Flush(ctx), errors.New(jobs.Reason.Advice())))
+			return fmt.Errorf("the exchange failed: %w", cmp.Or(s.Exchange.Flush(ctx), errors.New(jobs.Reason.Advice())))
 		}
 	}
 	return c.emit(unsettled{len(hello.Backlog) == 0, hello.Backlog}, "%s", strings.TrimSpace("In step with the team.\n"+poolText(hello, "")))
@@ -147,7 +147,7 @@ func (c *cli) teamStatusCommand() *cobra.Command {
 			for _, p := range projects {
 				rows = append(rows, "Shared\t"+p.Name+" in "+p.Root)
 			}
-			hello, unreachable := s.Exchange().Client.Hello(ctx)
+			hello, unreachable := s.Exchange.Client.Hello(ctx)
 			if unreachable == nil {
 				rows = append(rows, "Member\t"+hello.Name, "Work\t"+strings.ReplaceAll(poolText(hello, "all settled"), "\n", "\n\t"))
 			}

@@ -75,7 +75,7 @@ func (c *cli) share(ctx context.Context, h here, project domain.Project, key str
 	if err := c.confirm("Share it?"); err != nil {
 		return err
 	}
-	if err := h.Exchange().Client.Join(ctx, key); errors.Is(err, domain.ErrNotInProject) {
+	if err := h.Exchange.Client.Join(ctx, key); errors.Is(err, domain.ErrNotInProject) {
 		return fmt.Errorf("%s is closed to you; whoever runs the server can let you in with `tacit team admit`", key)
 	} else if err != nil {
 		return err
@@ -155,7 +155,7 @@ func (c *cli) unshare(ctx context.Context, s session, projectIDs ...string) erro
 	if _, err := s.daemon.Settle(ctx, s.Ledger, nil); err != nil {
 		return err
 	}
-	client := s.Exchange().Client
+	client := s.Exchange.Client
 	if _, err := client.Hello(ctx); err != nil && !errors.Is(err, domain.ErrRemoved) {
 		c.notef("%v\nThe server will keep what it has of yours, even what you have forgotten since the last exchange.", err)
 		client = nil

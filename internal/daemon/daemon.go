@@ -123,7 +123,7 @@ func (d *daemon) work() error {
 		scheduler.Run(d.ctx, d.app.Log, append(d.app.Chores(d.broker), watch,
 			scheduler.Chore{Name: "refresh indexes", Every: 5 * time.Second, Do: d.app.Library.Refresh},
 			scheduler.Chore{Name: "warm indexes", Every: time.Second, Do: d.app.Warm},
-			scheduler.Chore{Name: "follow the team", Every: time.Second, Do: d.app.Exchange().Follower(d.bell)},
+			scheduler.Chore{Name: "follow the team", Every: time.Second, Do: d.app.Exchange.Follower(d.bell)},
 			scheduler.Chore{Name: "return memory", Every: restAfter, Do: d.memoryReturner()},
 			scheduler.Chore{Name: "consider leaving", Every: time.Second, Do: d.considerLeaving},
 		))

@@ -29,8 +29,8 @@ type Service struct {
 }
 
 // New returns the service.
-func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, cfg config.Config, log *slog.Logger) *Service {
-	return &Service{ledger: ledger, model: model, redactor: redactor, team: team.NewExchange(ledger, cfg, log), log: log, cfg: cfg, rules: cfg.SteeringRules()}
+func New(ledger *repo.Ledger, model llm.Model, redactor Redactor, exchange *team.Exchange, cfg config.Config, log *slog.Logger) *Service {
+	return &Service{ledger: ledger, model: model, redactor: redactor, team: exchange, log: log, cfg: cfg, rules: cfg.SteeringRules()}
 }
 
 // Grade handles domain.JobGrade: it looks at the turns that changed, then counts trials and

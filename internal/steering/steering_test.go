@@ -19,6 +19,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/llm"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/steering"
+	"github.com/tacit-memory/tacit/internal/team"
 	"github.com/tacit-memory/tacit/repo"
 	"github.com/tacit-memory/tacit/repo/repotest"
 	"github.com/tacit-memory/tacit/test/scripted"
@@ -56,7 +57,8 @@ func newRig(t testing.TB, ledger *repo.Ledger, configure ...func(*config.Config)
 	for _, change := range configure {
 		change(&cfg)
 	}
-	r.Service = steering.New(ledger, llm.New(cfg, ledger), redactor, cfg, slog.New(slog.NewTextHandler(&r.log, nil)))
+	log := slog.New(slog.NewTextHandler(&r.log, nil))
+	r.Service = steering.New(ledger, llm.New(cfg, ledger), redactor, team.NewExchange(ledger, cfg, log), cfg, log)
 	r.model.When(analysing, reportOf("Missing context"))
 	r.distills(scripted.Args{"text": runTests})
 	return r

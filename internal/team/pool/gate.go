@@ -40,7 +40,7 @@ return redis.call('ZRANK', KEYS[1], ARGV[1])`
 type Gate struct {
 	ledger *repo.Ledger
 	limits config.Pool
-	redis  func() (*redis.Client, error)
+	redis  *redis.Client
 	script *redis.Script
 	// places holds, by run, what gives up its place in line.
 	places sync.Map
@@ -55,16 +55,9 @@ type sum struct {
 	at time.Time
 }
 
-// NewGate returns the gate that cfg describes. It reaches Redis at its first call.
-func NewGate(ledger *repo.Ledger, cfg config.Config) *Gate {
-	connect := func() (*redis.Client, error) {
-		options, err := redis.ParseURL(cfg.RedisURL)
-		if err != nil {
-			return nil, &domain.HoldError{Reason: domain.AttemptRetryable} // the cause would show a password
-		}
-		return redis.NewClient(options), nil
-	}
-	return &Gate{ledger: ledger, limits: cfg.Pool, script: redis.NewScript(standInLine), redis: sync.OnceValues(connect), sums: map[domain.Demand]sum{}}
+// NewGate returns a gate whose line is kept in client's Redis.
+func NewGate(ledger *repo.Ledger, client *redis.Client, limits config.Pool) *Gate {
+	return &Gate{ledger: ledger, limits: limits, script: redis.NewScript(standInLine), redis: client, sums: map[domain.Demand]sum{}}
 }
 
 // StartRun implements llm.Ledger.
@@ -110,19 +103,15 @@ func (g *Gate) admit(ctx context.Context, demand domain.Demand) error {
 
 // takePlace returns once the run is among the first in line, and keeps it there until leave is called.
 func (g *Gate) takePlace(ctx context.Context, runID string) (leave func(), err error) {
-	client, err := g.redis()
-	if err != nil {
-		return nil, err
-	}
 	stand := func(ctx context.Context) (int, error) {
-		return g.script.Run(ctx, client, []string{lineKey, leasesKey, ticketKey}, runID, placeLease.Seconds()).Int()
+		return g.script.Run(ctx, g.redis, []string{lineKey, leasesKey, ticketKey}, runID, placeLease.Seconds()).Int()
 	}
 	holding, release := context.WithCancel(context.WithoutCancel(ctx))
 	var renewing sync.WaitGroup
 	leave = func() {
 		release()
 		renewing.Wait()
-		_, _ = client.TxPipelined(context.WithoutCancel(ctx), func(tx redis.Pipeliner) error { // else the place lapses
+		_, _ = g.redis.TxPipelined(context.WithoutCancel(ctx), func(tx redis.Pipeliner) error { // else the place lapses
 			tx.ZRem(ctx, lineKey, runID)
 			return tx.ZRem(ctx, leasesKey, runID).Err()
 		})

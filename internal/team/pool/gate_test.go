@@ -15,6 +15,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/internal/queue"
 	"github.com/tacit-memory/tacit/internal/team/pool"
 	"github.com/tacit-memory/tacit/repo"
 	"github.com/tacit-memory/tacit/repo/repotest"
@@ -28,6 +29,13 @@ func setUp(t *testing.T) (*repo.Ledger, config.Config) {
 		require.NoError(t, ledger.AddMember(t.Context(), name, name))
 	}
 	return ledger, cfg
+}
+
+func newGate(t *testing.T, ledger *repo.Ledger, cfg config.Config) *pool.Gate {
+	broker, err := queue.Open(cfg.RedisURL)
+	require.NoError(t, err)
+	t.Cleanup(func() { broker.Close() })
+	return pool.NewGate(ledger, broker.Redis, cfg.Pool)
 }
 
 // call makes one call of 100 tokens for a member who may use dailyTokens.
@@ -49,7 +57,7 @@ func TestTheCapOnCallsHoldsAcrossWorkers(t *testing.T) {
 	full := make(chan struct{})
 	fill := sync.OnceFunc(func() { close(full) })
 	for range 4 {
-		gate := pool.NewGate(ledger, cfg)
+		gate := newGate(t, ledger, cfg)
 		for range 5 {
 			calls.Go(func() {
 				assert.NoError(t, call(t.Context(), gate, "ada", domain.Background, 1e6, func() {
@@ -73,7 +81,7 @@ func TestBudgets(t *testing.T) {
 	require.NoError(t, ledger.SetTimezone(t.Context(), domain.MemberID("ada"), "Asia/Tokyo"))
 	require.NoError(t, ledger.SetTimezone(t.Context(), domain.MemberID("bo"), "America/New_York"))
 	cfg.Pool.DailyTokens, cfg.Pool.AskedTokens = 300, 100
-	gates := []*pool.Gate{pool.NewGate(ledger, cfg), pool.NewGate(ledger, cfg)}
+	gates := []*pool.Gate{newGate(t, ledger, cfg), newGate(t, ledger, cfg)}
 	for i, step := range []struct {
 		name   string
 		demand domain.Demand

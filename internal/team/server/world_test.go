@@ -103,7 +103,7 @@ func (w *world) laptop(name, project string) *laptop {
 }
 
 func (l *laptop) steering() *steering.Service {
-	return steering.New(l.Ledger, nil, redact.New(), l.Config, l.Log)
+	return steering.New(l.Ledger, nil, redact.New(), l.Exchange, l.Config, l.Log)
 }
 
 // poolDirectives makes these ada's directives in the pool, and fills the free slots.
@@ -120,7 +120,7 @@ func (w *world) poolDirectives(directives ...*domain.Directive) {
 
 // grade does a worker's part in a member's trials.
 func (w *world) grade(name string) {
-	worker := steering.New(w.ledger, nil, nil, config.Default(), nil)
+	worker := steering.New(w.ledger, nil, nil, nil, config.Default(), nil)
 	require.NoError(w.t, worker.Grade(w.t.Context(), domain.Job{JobKey: domain.JobKey{Subject: domain.MemberID(name)}}))
 }
 

@@ -115,7 +115,8 @@ func TestImport_AMarkdownExportComesBackAsCardsInAnotherProject(t *testing.T) {
 	from, to := harness.New(t), harness.New(t)
 	from.Run("import", from.Write("cards.jsonl", cleanCards))
 	from.Run("remember", "mail <ops@example.com> about `a@b` and **nothing** else")
-	to.Run("import", to.Write("AGENTS.md", from.Run("export", "--format", "markdown")))
+	section := from.Run("export", "--format", "markdown")
+	to.Run("import", to.Write("AGENTS.md", section))
 
 	gists := func(l *harness.Laptop) (all []domain.Card) {
 		for _, c := range harness.JSON[domain.Card](l, "export") {
@@ -125,6 +126,11 @@ func TestImport_AMarkdownExportComesBackAsCardsInAnotherProject(t *testing.T) {
 		return all
 	}
 	require.ElementsMatch(t, gists(from), gists(to))
+
+	formatted, third := strings.NewReplacer("\n- ", "\n\n* ", "\n  - ", "  \n\n    + ").Replace(section), harness.New(t)
+	third.Run("import", third.Write("AGENTS.md", formatted))
+	require.ElementsMatch(t, gists(from), gists(third), "other bullets and blank lines change nothing")
+	require.Contains(t, from.Run("import", from.Write("AGENTS.md", formatted)), "Imported 0 cards")
 
 	to.Run("import", to.Write("CLAUDE.md", "**Style** rules:\n\n- **Never** use `a**b**` in src/**/gen/**/*.go"))
 	require.Contains(t, to.Run("search", "gen"), ": Style rules: Never use `a**b**` in src/**/gen/**/*.go\n")

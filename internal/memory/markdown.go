@@ -59,9 +59,15 @@ func markdownItem(card domain.Card) string {
 // exportedItem matches what markdownItem writes: the title and its day, any body and fields, and a quote.
 var exportedItem = domain.LazyRegexp(`\A\*\*(.+)\*\* \((\d{4}-\d\d-\d\d)\)((?:\n +- .*)*)\n +- \[.+\] “.*”\z`)
 
+// subItem matches the start of an item within an item, however a formatter has spelled and spaced it.
+var subItem = domain.LazyRegexp(`\s*\n\s*[-*+][ \t]+`)
+
+// asExported undoes what a formatter did to the lines of an item.
+func asExported(text string) string { return subItem().ReplaceAllString(text, "\n  - ") }
+
 // restore gives card what p says, if Markdown wrote p. Its quote stays that of the file, for which the user vouches.
 func (p passage) restore(card domain.Card) (domain.Card, bool) {
-	item := exportedItem().FindStringSubmatch(p.text)
+	item := exportedItem().FindStringSubmatch(asExported(p.text))
 	if item == nil {
 		return card, false
 	}
@@ -114,7 +120,9 @@ func (s Service) withoutOwnItems(ctx context.Context, scope domain.Scope, cards 
 			own[domain.OneLine(markdownItem(card))] = true
 		}
 	}
-	return slices.DeleteFunc(cards, func(c domain.Card) bool { return fromDocument(c) && own["- "+domain.OneLine(c.Quotes[0].Text)] }), nil
+	return slices.DeleteFunc(cards, func(c domain.Card) bool {
+		return fromDocument(c) && own["- "+domain.OneLine(asExported(c.Quotes[0].Text))]
+	}), nil
 }
 
 // inline keeps a card's text on its line, and from acting as HTML or as Claude Code's @path import.

@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// maxMultiplied bounds a setting that the code multiplies, so that the product cannot overflow.
+const maxMultiplied = math.MaxInt32
+
 func atLeast[T int | float64 | time.Duration](key string, value, least T) error {
 	if value >= least && !math.IsInf(float64(value), 1) {
 		return nil

@@ -82,7 +82,7 @@ func (c Config) validate() error {
 		c.Observer.validate(),
 		c.validateSteering(),
 		c.Pool.validate(),
-		atLeast("worker.concurrency", c.Worker.Concurrency, 1),
+		between("worker.concurrency", c.Worker.Concurrency, 1, maxMultiplied),
 		atLeast("worker.grace", c.Worker.Grace.Duration, time.Millisecond),
 		atLeast("daemon.idle_exit", c.Daemon.IdleExit.Duration, time.Second),
 	)

@@ -52,7 +52,7 @@ func TestLoad_NamesTheMistake(t *testing.T) {
 		"[llm]\napi_key = sk-123":         "line 2: the value cannot be read; text goes in straight quotes",
 		"[llm]\nmodel = “m”":              "straight quotes",
 		"[daemon]\nidle_exit = 30\n[llm]": `line 2: "30" is not a time span`,
-		"[worker]\nconcurrency = 0":       "worker.concurrency must be at least 1",
+		"[worker]\nconcurrency = 0":       "worker.concurrency must be from 1 to",
 	} {
 		_, err := config.Load(fileWith(t, text), nil)
 		require.ErrorContains(t, err, want)
@@ -65,6 +65,16 @@ func TestLoad_NamesTheMistake(t *testing.T) {
 		_, err := config.Load(fileWith(t, ""), []string{variable})
 		require.ErrorContains(t, err, want)
 		require.NotContains(t, err.Error(), "sk-123")
+	}
+}
+
+func TestLoad_TakesHugeNumbersUnlessTheyWouldOverflow(t *testing.T) {
+	got, err := config.Load(fileWith(t, ""), []string{"TACIT_POOL_DAILY_TOKENS=5000000000"})
+	require.NoError(t, err)
+	require.Equal(t, 5_000_000_000, got.Pool.DailyTokens)
+	for _, key := range []string{"steering.distilled_directives", "steering.directive_chars", "steering.trend_turns", "worker.concurrency"} {
+		_, err := config.Load(fileWith(t, key+" = 9223372036854775807"), nil)
+		require.ErrorContains(t, err, key+" must be from 1 to")
 	}
 }
 

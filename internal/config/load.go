@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"reflect"
+	"strconv"
 	"strings"
 
 	"github.com/caarlos0/env/v11"
@@ -37,11 +39,15 @@ func Load(path string, environ []string) (Config, error) {
 
 // override takes the variables one at a time, so that a mistake is named. It quotes no value, which may be a key.
 func (c *Config) override(environ []string) error {
+	// The library's own parser stops at 32 bits, which a large team's tokens pass.
+	parsers := map[reflect.Type]env.ParserFunc{reflect.TypeFor[int](): func(text string) (any, error) { return strconv.Atoi(text) }}
 	for name, value := range env.ToMap(environ) {
 		if !strings.HasPrefix(name, "TACIT_") || name == "TACIT_HOME" || value == "" {
 			continue
 		}
-		err := env.ParseWithOptions(c, env.Options{Environment: map[string]string{name: value}, Prefix: "TACIT_", TagName: "env", UseFieldNameByDefault: true})
+		err := env.ParseWithOptions(c, env.Options{
+			Environment: map[string]string{name: value}, Prefix: "TACIT_", TagName: "env", UseFieldNameByDefault: true, FuncMap: parsers,
+		})
 		if wrong, ok := errors.AsType[env.ParseError](err); ok {
 			return fmt.Errorf("%s takes %s", name, valuesOf(wrong.Type.String()))
 		} else if err != nil {

@@ -3,6 +3,7 @@ package domain_test
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,10 +80,30 @@ func TestTraces_AreFoundInAnyCaseAndEscaping(t *testing.T) {
 	require.Equal(t, "before\nafter", traces.Cut("before\n"+`{"text":"überweisung \\\"SOFORT\\\" \u003cb\u003e"}`+"\nafter"))
 }
 
-func TestEvent_ShortenedKeepsALateRequestToRemember(t *testing.T) {
-	e := domain.Event{Role: domain.RoleUser, Text: strings.Repeat("log line\n", 3000) + "remember that it fails at night"}.Shortened(domain.DefaultEventChars)
-	require.Equal(t, domain.DefaultEventChars, utf8.RuneCountInString(e.Text))
-	require.Len(t, domain.Intents(e), 1)
+// Wherever the cut falls, the message asks for the same things, and for no part of one.
+func TestEvent_ShortenedKeepsRequestsToRemember(t *testing.T) {
+	const request = "remember that we deploy on Fridays\nonly if the CTO approves."
+	log := strings.Repeat("log line\n", 40)
+	for name, text := range map[string]string{
+		"after a log":        log + request,
+		"between logs":       log + request + "\n" + log,
+		"after a code block": "```\n" + log + "```\n" + request,
+		"first and last":     request + "\n```\n" + log + "remember that it is code\n```\nremember: tabs",
+	} {
+		t.Run(name, func(t *testing.T) {
+			e := domain.Event{Role: domain.RoleUser, Text: text}
+			for limit := 3 * len(request); limit <= len(text); limit++ {
+				short := e.Shortened(limit)
+				require.LessOrEqual(t, utf8.RuneCountInString(short.Text), limit)
+				require.Equal(t, domain.Intents(e), slices.Compact(domain.Intents(short)), "within %d", limit)
+			}
+		})
+	}
+}
+
+func TestEvent_ShortenedMakesOneRequestOfALongOne(t *testing.T) {
+	e := domain.Event{Role: domain.RoleUser, Text: "remember that " + strings.Repeat("long ", 40)}
+	require.Equal(t, e.Text[:100], e.Shortened(100).Text)
 }
 
 func TestIntents(t *testing.T) {

@@ -1,7 +1,6 @@
 package domain
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -39,27 +38,34 @@ const Dismissal = "dismissed by the user"
 var intentOpening = LazyRegexp(`(?i)^(?:(?:please|请)[\s,，]*)?(?:remember\s+that\b|remember\s*[:：]|#remember\b|记住)[\s:：,，]*`)
 
 // Intents returns the requests to remember in e, each with the lines that it runs on to.
-func Intents(e Event) []Intent { return slices.Collect(e.intents) }
+func Intents(e Event) (intents []Intent) {
+	for _, text := range e.requests {
+		intents = append(intents, Intent{ID: NewID("i", e.ID, text), EventID: e.ID, Text: text, State: IntentOpen})
+	}
+	return intents
+}
 
-func (e Event) intents(yield func(Intent) bool) {
+// requests yields where each request to remember starts in e, and its text.
+func (e Event) requests(yield func(start int, text string) bool) {
 	if e.Role != RoleUser {
 		return
 	}
 	offset, fenced := 0, false
 	for line := range strings.Lines(e.Text) {
-		text, rest := strings.TrimSpace(line), e.Text[offset:]
-		offset += len(line)
-		if strings.HasPrefix(text, "```") {
-			fenced = !fenced
-		}
-		if fenced || !intentOpening().MatchString(text) {
+		start := offset + len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
+		offset, fenced = offset+len(line), fenced != isFence(line)
+		if fenced || !intentOpening().MatchString(strings.TrimSpace(line)) {
 			continue
 		}
-		if text = wholeRequest(rest); Fact(text) != "" && !yield(Intent{ID: NewID("i", e.ID, text), EventID: e.ID, Text: text, State: IntentOpen}) {
+		if text := wholeRequest(e.Text[start:]); Fact(text) != "" && !yield(start, text) {
 			return
 		}
 	}
 }
+
+const fence = "```"
+
+func isFence(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), fence) }
 
 // Shortened returns e within limit characters. Requests to remember are kept, wherever in a long message they stood.
 func (e Event) Shortened(limit int) Event {
@@ -67,15 +73,39 @@ func (e Event) Shortened(limit int) Event {
 		return e
 	}
 	var kept strings.Builder
-	early := Cut(e.Text, limit/2)
-	for intent := range e.intents {
-		if !strings.Contains(early, intent.Text) {
-			kept.WriteString("\n" + intent.Text)
+	half := len(Cut(e.Text, limit/2))
+	for start, text := range e.requests {
+		if start >= half && kept.Len() < limit*utf8.UTFMax {
+			kept.WriteString("\n" + text)
 		}
 	}
+	if kept.Len() == 0 {
+		e.Text = Cut(e.Text, limit)
+		return e
+	}
 	late := Cut(kept.String(), limit/2)
-	e.Text = Cut(e.Text, limit-utf8.RuneCountInString(late)) + late
+	head := Cut(e.Text, limit-utf8.RuneCountInString(late)-len("\n"+fence))
+	for start, text := range e.requests {
+		if start >= len(head) {
+			break
+		} else if start >= half && start+len(text) > len(head) {
+			head = head[:start] // a part of a request would say something else
+		}
+	}
+	e.Text = Cut(withFenceClosed(head)+late, limit)
 	return e
+}
+
+// withFenceClosed ends a code block that was cut short, since a request that follows would count as code.
+func withFenceClosed(text string) string {
+	open := false
+	for line := range strings.Lines(text) {
+		open = open != isFence(line)
+	}
+	if open {
+		return text + "\n" + fence
+	}
+	return text
 }
 
 // wholeRequest returns the first line of text and those that its sentence is wrapped over. A line that
@@ -112,7 +142,7 @@ var (
 func wraps(line, next string) bool {
 	first, _ := utf8.DecodeRuneInString(next)
 	switch {
-	case strings.HasPrefix(next, "```"):
+	case isFence(next):
 		return false
 	case breaksOff().MatchString(line), qualifies().MatchString(next) && !strings.HasSuffix(next, "?"):
 		return true

@@ -139,6 +139,20 @@ func TestReadPath_AListItemKeepsWhatItStandsUnder(t *testing.T) {
 	}, got)
 }
 
+func TestReadPath_ATitleLosesOnlyItsBoldMarks(t *testing.T) {
+	for text, want := range map[string]string{
+		"**Never** push, (**ever**)":   "Never push, (ever)",
+		"周五**不要**发布":                   "周五不要发布",
+		"sizes go from 2**10 to 2**20": "sizes go from 2**10 to 2**20",
+		"call f(**a,**b) on src/**/x":  "call f(**a,**b) on src/**/x",
+		"write `**x**` for bold":       "write `**x**` for bold",
+	} {
+		drafts, err := readMarkdown(t, filepath.Join(t.TempDir(), "CLAUDE.md"), text)
+		require.NoError(t, err)
+		require.Equal(t, want, drafts[0].Card.Title)
+	}
+}
+
 func TestReadPath_DropsOnlyPrivateTextAndFrontMatter(t *testing.T) {
 	for text, want := range map[string]string{
 		"- a\n<private>\n- x\n<private>\n- y\n</private>\n- z\n</private>\n- b": "1 a|9 b",

@@ -150,8 +150,8 @@ func (p passage) card(path string) (domain.Card, bool) {
 	return card, true
 }
 
-// bold matches a code span, which stays as it is, or words in bold. A glob such as src/**/*.go is neither.
-var bold = domain.LazyRegexp("(`[^`]*`)|" + `\*\*([^\s*/.](?:[^*]*[^\s*/])?)\*\*`)
+// bold matches a code span, which stays as it is, or words in bold. A glob such as src/**/*.go is neither, nor is 2**10.
+var bold = domain.LazyRegexp("(`[^`]*`)|" + `\B\*\*([^\s*/.](?:[^*]*[^\s*/])?)\*\*\B`)
 
 func unbolded(text string) string { return bold().ReplaceAllString(text, "$1$2") }
 

@@ -97,16 +97,39 @@ func TestHook_AWhisperThatWasNotPrintedGoesWithTheNextPrompt(t *testing.T) {
 	l := harness.New(t)
 	l.Run("remember", "the canary region is eu-north")
 	c := l.Conversation()
+	promptUnprinted(t, l, c, "which canary region?")
+	harness.Await(t, "the whisper goes with a later prompt", func() bool { return strings.Contains(c.Prompt("go on"), "eu-north") })
+	require.Empty(t, c.Prompt("which canary region?"))
+}
+
+func TestHook_UnprintedWhispersDoNotPileUp(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[memory]\nwhisper_cards = 1\n")
+	l.Run("remember", "the canary region is eu-north")
+	l.Run("remember", "the billing database is aurora")
+	c := l.Conversation()
+	promptUnprinted(t, l, c, "which canary region?")
+	promptUnprinted(t, l, c, "which billing database?")
+	var printed string
+	harness.Await(t, "the latest whisper", func() bool {
+		printed += c.Prompt("go on")
+		return strings.Contains(printed, "aurora")
+	})
+	require.NotContains(t, printed, "eu-north")
+}
+
+// promptUnprinted runs a prompt's hook with an output that takes nothing.
+func promptUnprinted(t *testing.T, l *harness.Laptop, c *harness.Conversation, prompt string) {
+	t.Helper()
 	closed, stdout, err := os.Pipe()
 	require.NoError(t, err)
 	closed.Close()
 	defer stdout.Close()
 	cmd := l.Command("tacit-hook", "prompt")
-	cmd.Stdin, cmd.Stdout = bytes.NewReader(c.Payload("UserPromptSubmit", "prompt", "which canary region?")), stdout
+	cmd.Stdin, cmd.Stdout = bytes.NewReader(c.Payload("UserPromptSubmit", "prompt", prompt)), stdout
 	require.NoError(t, cmd.Run())
 	l.Run("wait")
-	harness.Await(t, "the whisper goes with a later prompt", func() bool { return strings.Contains(c.Prompt("go on"), "eu-north") })
-	require.Empty(t, c.Prompt("which canary region?"))
 }
 
 func TestHook_LinksNothingHeavy(t *testing.T) {

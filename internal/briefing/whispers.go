@@ -50,7 +50,7 @@ func (b *Briefer) whisperForPrompt(ctx context.Context, a *Answer) error {
 }
 
 // queued returns the cards that the observer chose, with the quotes that it chose,
-// and those that an earlier prompt's hook gave up on. It adds them to known.
+// and the latest of those that earlier prompts' hooks gave up on, as many as one prompt gets. It adds them to known.
 func (b *Briefer) queued(ctx context.Context, a *Answer, known map[string]bool) ([]whisper, error) {
 	queued, err := b.Ledger.QueuedWhispers(ctx, a.conversation.ID)
 	if err != nil {
@@ -58,8 +58,14 @@ func (b *Briefer) queued(ctx context.Context, a *Answer, known map[string]bool) 
 	}
 	var whispers []whisper
 	var spent []string
+	carried := 0
 	for _, w := range queued {
 		spent = append(spent, w.ID)
+		if w.Lane == domain.LaneFast {
+			if carried++; carried > b.Config.Memory.WhisperCards {
+				continue
+			}
+		}
 		cards, err := b.Ledger.Cards(ctx, w.CardID)
 		if err != nil {
 			return nil, err

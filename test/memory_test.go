@@ -129,6 +129,19 @@ func TestIngest_ASecondRunAddsNothingAndCallsNoModel(t *testing.T) {
 	require.Len(t, model.Requests(), calls)
 }
 
+func TestSecrets_AreNotKeptInTheCheckedOutBranch(t *testing.T) {
+	t.Parallel()
+	secret := "ghp_" + strings.Repeat("aB3x", 9)
+	l := harness.New(t)
+	require.NoError(t, os.WriteFile(filepath.Join(l.Dir, ".git", "HEAD"), []byte("ref: refs/heads/try/"+secret), 0o600))
+	c := l.Conversation()
+	const withoutBranch = `{"type":"user","message":{"content":"remember that the canary region is eu-north"}}`
+	require.NoError(t, os.WriteFile(c.Transcript, []byte(withoutBranch), 0o600))
+	c.Stop()
+	l.Run("wait")
+	require.Contains(t, l.Run("search", "canary"), "on try/[redacted:")
+}
+
 func TestSecrets_ReachNoFileQueueOrModel(t *testing.T) {
 	t.Parallel()
 	secrets := []string{"sk-" + strings.Repeat("FAKE", 6) + "0000", "AKIA" + "FAKEFAKEFAKEFAKE", "ghp_" + strings.Repeat("aB3x", 9), "hunter2hunter2", "my own business"}

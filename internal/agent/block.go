@@ -43,9 +43,16 @@ func printable(s string) string {
 	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "")
 }
 
-// label makes a name or id fit to store.
+const labelChars = 200
+
+// label makes an id fit to store or hold on to.
 func label(s string) string {
-	return own(domain.Cut(printable(s), 200))
+	return own(domain.Cut(printable(s), labelChars))
+}
+
+// Name makes the name of a branch, tool or model fit to store. It reads far more than it keeps, so that the cut hides no secret from Scrub.
+func (r Reader) Name(name string) string {
+	return label(r.Scrub(domain.Cut(name, 20*labelChars)))
 }
 
 // own copies s, so that keeping it does not keep the whole record that it was cut from.

@@ -41,8 +41,15 @@ func (r Reader) Query(text string) string {
 	if len(text) > giantRecord {
 		defer admit(int64(len(text)))()
 	}
+	return r.Scrub(r.ends(text))
+}
+
+// Ends shortens a long text that a parser has to hold on to, as it would be in a giant record.
+func (f *Fold) Ends(text string) string { return f.reader.ends(text) }
+
+func (r Reader) ends(text string) string {
 	if len(text) > 2*keptEnd {
-		text = r.ScrubEnds([]byte(text), keptEnd)
+		return own(r.ScrubEnds([]byte(text), keptEnd))
 	}
-	return r.Scrub(text)
+	return text
 }

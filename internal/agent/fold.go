@@ -98,7 +98,7 @@ func (f *Fold) emit(event domain.Event, name string, text *block) {
 		return
 	}
 	event.Text = own(event.Text)
-	event.Line, event.At, event.Branch = f.record.start.Lines+1, f.at, label(f.Branch)
+	event.Line, event.At, event.Branch = f.record.start.Lines+1, f.at, f.reader.Name(f.Branch)
 	if f.turn != nil {
 		event.TurnID = f.turn.ID
 	}

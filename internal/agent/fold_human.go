@@ -28,7 +28,7 @@ func (f *Fold) Prompt(kind PromptKind, text string) {
 	if f.turn != nil && f.turn.ID == next.ID {
 		return // the record was written twice
 	}
-	next.Provider, next.Headless = label(f.Provider), f.Headless
+	next.Provider, next.Headless = f.reader.Name(f.Provider), f.Headless
 	f.calls = nil
 	if kind == Shell {
 		f.tentative = next

@@ -53,14 +53,17 @@ func (f *Fold) Respond(id string) {
 	if f.tentative != nil && !f.Subagent {
 		f.open(f.tentative, "")
 	}
-	if t := f.current(); id == "" || id != t.response {
-		t.response, t.called, t.said, t.refused = own(id), false, nil, false
+	if t, id := f.current(), label(id); id == "" || id != t.response {
+		t.response, t.called, t.said, t.refused = id, false, nil, false
 		f.End("")
 	}
 }
 
 // Count adds a step to the turn.
-func (f *Fold) Count(step Step) { f.current().count(step) }
+func (f *Fold) Count(step Step) {
+	step.ID, step.Model = label(step.ID), f.reader.Name(step.Model)
+	f.current().count(step)
+}
 
 // Say is text of the model's.
 func (f *Fold) Say(text string) {
@@ -68,7 +71,7 @@ func (f *Fold) Say(text string) {
 	f.emit(domain.Event{Role: domain.RoleAssistant, Kind: domain.EventText}, "", said)
 	if t.lastSaid = said; len(t.said) < domain.MaxDigestCalls {
 		if len(f.record.data) > readBuffer { // which said would keep in memory
-			said = &block{text: said.cut(f.reader, domain.MaxDigestChars), scrubbed: true}
+			said = &block{text: said.cut(f.reader, f.reader.Digest.AnswerChars), scrubbed: true}
 		}
 		t.said = append(t.said, said)
 	}
@@ -76,11 +79,11 @@ func (f *Fold) Say(text string) {
 
 // Call records a tool call. One of Tacit's own is counted, but neither it nor its result is kept.
 func (f *Fold) Call(call Call) {
-	pending := pendingCall{tool: label(call.Name), own: IsOwnCall(call.Name, call.Input)}
+	pending := pendingCall{tool: f.reader.Name(call.Name), own: IsOwnCall(call.Name, call.Input)}
 	if f.calls == nil {
 		f.calls = map[string]pendingCall{}
 	}
-	f.calls[own(call.ID)] = pending
+	f.calls[label(call.ID)] = pending
 
 	input := &block{scrubbed: true}
 	if !pending.own {
@@ -128,8 +131,9 @@ func (f *Fold) Tally(outcome Outcome) {
 
 // Output is the half of Result that keeps the text.
 func (f *Fold) Output(result Result) {
-	call := f.calls[result.CallID]
-	delete(f.calls, result.CallID)
+	id := label(result.CallID)
+	call := f.calls[id]
+	delete(f.calls, id)
 	event := domain.Event{Role: domain.RoleTool, Kind: domain.EventToolResult, Tool: call.tool}
 	switch {
 	case call.own, result.Outcome == Rejected, result.Outcome == Stopped:

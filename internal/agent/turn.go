@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -75,16 +76,14 @@ func (t *turn) count(step Step) {
 	i := slices.IndexFunc(t.steps, func(s Step) bool { return s.ID == step.ID && s.ID != "" })
 	if i < 0 {
 		t.ModelSteps++
-		t.steps = append(t.steps[max(0, len(t.steps)-recentSteps):], Step{ID: own(step.ID)})
+		t.steps = append(t.steps[max(0, len(t.steps)-recentSteps):], Step{ID: step.ID})
 		i = len(t.steps) - 1
 	}
 	known := &t.steps[i]
 	moreIn, moreOut := max(0, plausible(step.InputTokens)-known.InputTokens), max(0, plausible(step.OutputTokens)-known.OutputTokens)
 	known.InputTokens, t.InputTokens = known.InputTokens+moreIn, t.InputTokens+moreIn
 	known.OutputTokens, t.OutputTokens = known.OutputTokens+moreOut, t.OutputTokens+moreOut
-	if step.Model != "" {
-		t.Model = label(step.Model)
-	}
+	t.Model = cmp.Or(step.Model, t.Model)
 }
 
 // plausible returns a step's count of tokens, or 0 for one that no model has and that could overflow a sum.

@@ -91,12 +91,13 @@ func (s Service) captureOf(ctx context.Context, t domain.Transcript, chunk domai
 	if len(chunk.Events)+len(chunk.Digests) == 0 {
 		return capture, nil
 	}
+	branch := s.Reader.Name(where.Branch)
 	for i, e := range capture.Events {
 		if i == 0 {
 			capture.Conversation.StartedAt = e.At
 		}
 		if !t.HookedAt.IsZero() { // today's branch says nothing about old history
-			capture.Events[i].Branch = cmp.Or(e.Branch, where.Branch)
+			capture.Events[i].Branch = cmp.Or(e.Branch, branch)
 		}
 	}
 	var err error

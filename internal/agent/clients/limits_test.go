@@ -1,13 +1,17 @@
 package clients_test
 
 import (
+	"fmt"
+	"math"
 	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 )
@@ -192,4 +196,57 @@ func TestAnImpossibleCountOfTokensIsLeftOut(t *testing.T) {
 	}
 	got := readLines(t, user("go"), step("7"), step("9223372036854775807"), step("-9223372036854775808"))
 	require.Equal(t, 7, got.Digests[0].OutputTokens)
+}
+
+func TestALargeRecordsAnswerIsAsLongAsTheSettingSays(t *testing.T) {
+	r := reader()
+	r.Digest.AnswerChars = 2 * domain.MaxDigestChars
+	var got reading
+	got.readContent(t, r, claudeCode(), user("go")+"\n"+`{"type":"assistant","message":{"content":"`+strings.Repeat("x", 1<<20)+`"}}`)
+	require.Equal(t, r.Digest.AnswerChars, len(got.Digests[0].FinalAnswer))
+}
+
+func TestLargeRecordsDoNotPileUpInMemory(t *testing.T) {
+	const records, size = 40, 1 << 20
+	const last = `{"type":"attachment","attachment":{"type":"queued_command","prompt":"the end"}}`
+	for name, record := range map[string]string{
+		"queued messages":   `{"type":"queue-operation","operation":"enqueue","content":"%s"}`,
+		"joined messages":   `{"type":"queue-operation","operation":"remove","content":"%s"}`,
+		"ids of responses":  `{"type":"assistant","message":{"id":"%s","content":[]}}`,
+		"ids of open calls": `{"type":"assistant","message":{"content":[{"type":"tool_use","id":"%s"}]}}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			lines := []string{user("go")}
+			for i := range records {
+				lines = append(lines, fmt.Sprintf(record, strconv.Itoa(i)+strings.Repeat(" a", size/2)))
+			}
+			path := write(t, strings.Join(append(lines, last), "\n"))
+			live := func() int {
+				var stats runtime.MemStats
+				runtime.GC()
+				runtime.ReadMemStats(&stats)
+				return int(stats.HeapAlloc)
+			}
+			r, before, held := reader(), live(), math.MaxInt
+			r.Corrects = func(e domain.Exchange) bool {
+				if e.Message == "the end" {
+					held = live() - before
+				}
+				return false
+			}
+			for _, err := range r.Read(claudeCode(), path, "") {
+				require.NoError(t, err)
+			}
+			require.Less(t, held, records*size/2)
+		})
+	}
+}
+
+func TestNamesAreScrubbed(t *testing.T) {
+	got := readLines(t, user("go", `"gitBranch":"fix/hunter2",`),
+		`{"type":"assistant","message":{"model":"hunter2","content":[{"type":"tool_use","id":"a","name":"hunter2","input":{}}]}}`)
+	require.Equal(t, "fix/[redacted]", got.Events[0].Branch)
+	require.NotContains(t, fmt.Sprint(got), "hunter2")
+	got = readLines(t, `{"type":"session_meta","payload":{"id":"s","model_provider":"hunter2"}}`, `{"type":"event_msg","payload":{"type":"user_message","message":"go"}}`)
+	require.Equal(t, "[redacted]", got.Digests[0].Provider)
 }

@@ -85,6 +85,17 @@ func TestAMessageQueuedInTwoFormsCountsOnce(t *testing.T) {
 	assert.Equal(t, []string{"also this"}, got.Digests[0].MidTurnMessages)
 }
 
+func TestALongQueueStillKnowsItsMessages(t *testing.T) {
+	enqueue := func(text string) string {
+		return `{"type":"queue-operation","operation":"enqueue","content":"` + text + `"}`
+	}
+	const remove = `{"type":"queue-operation","operation":"remove"}`
+	first, second := "first"+strings.Repeat(" a", 1<<20), "second"+strings.Repeat(" b", 1<<17)
+	got := readLines(t, user("go"), enqueue(first), enqueue(second), remove, remove,
+		`{"type":"attachment","attachment":{"type":"queued_command","prompt":"`+second+`"}}`)
+	assert.Equal(t, []string{first[:domain.MaxDigestChars], second[:domain.MaxDigestChars]}, got.Digests[0].MidTurnMessages)
+}
+
 func TestAQueueOutlastsAPromptAndAResume(t *testing.T) {
 	lines := []string{
 		user("first"),

@@ -60,7 +60,7 @@ func (p *parser) toolEnded(turnID, callID, status string, fold *agent.Fold) {
 	if !p.tools.reported {
 		p.tools.reported, p.tools.outcomes = true, map[string]agent.Outcome{}
 	}
-	p.tools.outcomes[callID] = max(p.tools.outcomes[callID], outcome)
+	p.tools.outcomes[strings.Clone(callID)] = max(p.tools.outcomes[callID], outcome) // or the key would keep its whole record
 }
 
 func (t *tools) output(callID, text string, fold *agent.Fold) {

@@ -71,7 +71,7 @@ func (r Reason) Advice() string {
 	case ProviderQuota:
 		return "the provider's daily quota is used up; work resumes by itself"
 	case BudgetSpent:
-		return "today's token budget is spent; work resumes tomorrow, or raise budget.daily_tokens"
+		return "today's token budget is spent; work resumes tomorrow, or raise budget.daily_tokens (in a team, the pool has caps of its own)"
 	case Unreadable:
 		return "Tacit may not read a transcript; mend its permissions, then run `tacit wait`"
 	case TeamUnreachable:

@@ -60,16 +60,16 @@ func parseProposal(arguments string) (proposalArguments, domain.Fields, error) {
 func (t *turn) propose(ctx context.Context, bucket domain.Bucket, arguments string) (string, error) {
 	record := t.newProposal()
 	if _, known := bucket.Rule(); !known {
-		return t.settle(ctx, record, domain.Filing{}, domain.Reject(domain.UnknownBucket, "the buckets are %v", domain.Buckets()))
+		return t.refuse(ctx, record, domain.Reject(domain.UnknownBucket, "the buckets are %v", domain.Buckets()))
 	}
 	record.Bucket = bucket
 	args, fields, err := parseProposal(arguments)
 	if err != nil {
-		return t.settle(ctx, record, domain.Filing{}, err)
+		return t.refuse(ctx, record, err)
 	}
 	submission, err := t.ground(bucket, args, fields)
 	if err != nil {
-		return t.settle(ctx, record, domain.Filing{}, err)
+		return t.refuse(ctx, record, err)
 	}
 	if whispered, ok := t.echoed(submission.Card); ok {
 		return t.repeat(ctx, record, whispered, nil, onlyAnEcho)
@@ -149,10 +149,16 @@ func (t *turn) repeat(ctx context.Context, record domain.Proposal, card domain.C
 
 // settle tells the model what became of a proposal. One that was filed is on record already.
 func (t *turn) settle(ctx context.Context, record domain.Proposal, filing domain.Filing, err error) (string, error) {
+	if err != nil {
+		return t.refuse(ctx, record, err)
+	}
+	t.seen[filing.Card.ID] = true
+	return fmt.Sprintf("%s: %s", filing.Outcome, filing.Card.ID), nil
+}
+
+// refuse records why a proposal was not filed, and returns that error.
+func (t *turn) refuse(ctx context.Context, record domain.Proposal, err error) (string, error) {
 	switch rejection, rejected := errors.AsType[*domain.RejectionError](err); {
-	case err == nil:
-		t.seen[filing.Card.ID] = true
-		return fmt.Sprintf("%s: %s", filing.Outcome, filing.Card.ID), nil
 	case errors.Is(err, domain.ErrCursorMoved):
 		return "", err
 	case rejected:

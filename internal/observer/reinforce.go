@@ -18,11 +18,11 @@ func (t *turn) reinforce(ctx context.Context, arguments string) (string, error) 
 		EvidenceIDs json.RawMessage `json:"evidence_ids"`
 	}
 	if err := decode(arguments, &args); err != nil {
-		return t.settle(ctx, record, domain.Filing{}, domain.Reject(domain.BadFieldValue, "%v", err))
+		return t.refuse(ctx, record, domain.Reject(domain.BadFieldValue, "%v", err))
 	}
 	events, err := t.cited(args.EvidenceIDs)
 	if err != nil {
-		return t.settle(ctx, record, domain.Filing{}, err)
+		return t.refuse(ctx, record, err)
 	}
 	id := strings.TrimSpace(t.Scrub(args.CardID))
 	card, err := t.Ledger.Card(ctx, id)
@@ -30,7 +30,7 @@ func (t *turn) reinforce(ctx context.Context, arguments string) (string, error) 
 		err = domain.Reject(domain.ReinforceUnknownCard, "there is no card %q", id)
 	}
 	if err != nil {
-		return t.settle(ctx, record, domain.Filing{}, err)
+		return t.refuse(ctx, record, err)
 	}
 	record.Bucket = card.Bucket
 	quotes := quote(events, subject(card))

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"bytes"
-	"encoding/json"
 	"strings"
 	"unicode/utf8"
 
@@ -35,11 +34,7 @@ func cutStrings(data []byte, keep int, scrubEnds func([]byte, int) string) []byt
 
 // appendEnds appends text as a JSON string, cut again if markers and escapes have made it much longer.
 func appendEnds(to []byte, text string, keep int) []byte {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(text) // strings always encode
-	quoted := bytes.TrimSpace(buffer.Bytes())
+	quoted := bytes.TrimSpace(jsonLine(text))
 	if len(quoted) <= 3*keep {
 		return append(to, quoted...)
 	}

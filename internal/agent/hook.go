@@ -63,9 +63,14 @@ func Reply(hook Hook, context, userNotice string) []byte {
 	if reply.Notice = userNotice; context != "" {
 		reply.Output = output{hook.Event, context}
 	}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
+	return jsonLine(reply)
+}
+
+// jsonLine encodes a value made of strings, which cannot fail. It leaves <, > and & as they are.
+func jsonLine(value any) []byte {
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(reply) // strings always encode
-	return encoded.Bytes()
+	_ = encoder.Encode(value)
+	return line.Bytes()
 }

@@ -1,10 +1,6 @@
 package agent
 
-import (
-	"iter"
-	"runtime/debug"
-	"sync"
-)
+import "iter"
 
 const readBuffer = 128 << 10
 
@@ -36,28 +32,3 @@ func uncut(data []byte) ([]byte, bool) { return data, false }
 
 // source yields the complete records that follow a place.
 type source func(from place) iter.Seq2[record, error]
-
-// Decoding and scrubbing copy a record several times, so a process holds one large record at a time.
-// Meanwhile it collects early, since Go would let the garbage grow to the size of those copies.
-const (
-	largeRecord    = 1 << 20
-	largeGCPercent = 10
-)
-
-var holdingLarge sync.Mutex
-
-// admit waits until a record of this size may be loaded. The caller calls done when it has finished with it.
-func admit(size int64) (done func()) {
-	if size <= largeRecord {
-		return func() {}
-	}
-	holdingLarge.Lock()
-	if size > giantRecord {
-		debug.FreeOSMemory() // or the giant before it may still be there
-	}
-	usual := debug.SetGCPercent(largeGCPercent)
-	return func() {
-		debug.SetGCPercent(usual)
-		holdingLarge.Unlock()
-	}
-}

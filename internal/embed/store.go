@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,9 +57,7 @@ func (p parts) putMatrix(name string, m *Matrix) {
 
 func decodeFloats(data []byte) []float32 {
 	floats := make([]float32, len(data)/4)
-	for i := range floats {
-		floats[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-	}
+	_, _ = binary.Decode(data, binary.LittleEndian, floats) // data is long enough
 	return floats
 }
 

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/test/harness"
 )
 
@@ -169,4 +170,17 @@ func TestPage_KeepsTheDaemonOnlyWhileItIsOpen(t *testing.T) {
 	open(l.Page())
 	l.Run("stop")
 	b.Await("Tacit has stopped")
+}
+
+func TestPage_MarksTheCharactersThatHideOrReorderText(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	const sly, shown = "keep \u202eeteled\U000e0041\x1b it", "keep �eteled�� it"
+	card := harness.JSON[domain.Card](l, "remember", sly+"\r\nfor good")[0]
+	l.Run("directives", "add", sly)
+	page := l.Page()
+	for _, path := range []string{"memory", "memory/cards/" + card.ID, "directives"} {
+		require.NotContains(t, page.Get(path), "\x1b", path)
+	}
+	require.Contains(t, page.Get("memory/cards/"+card.ID), shown+"\nfor good")
 }

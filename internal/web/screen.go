@@ -1,10 +1,10 @@
 package web
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -131,14 +131,15 @@ func (s *Site) show(w http.ResponseWriter, r *http.Request, sc screen, req reque
 	}
 	p.View = view
 
-	var html bytes.Buffer
+	var html strings.Builder
 	if err := s.templates().ExecuteTemplate(&html, p.Template+".html", p); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
 	w.Header().Set("Content-Type", "text/html; charset=utf-8")
 	w.WriteHeader(status)
-	_, _ = html.WriteTo(w) // the client may have gone
+	// Escaping lets through the characters that hide or reorder text, and the user must read what the agent does.
+	_, _ = io.WriteString(w, domain.Visible(strings.ReplaceAll(html.String(), "\r\n", "\n"))) // the client may have gone
 }
 
 // explain puts a failure in words for the user who caused it.

@@ -1,8 +1,10 @@
 package test
 
 import (
+	"fmt"
 	"net/http"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -168,6 +170,35 @@ func TestAnIntentThatATeamsPoolDeclinedSaysWhyOnTheLaptop(t *testing.T) {
 		l.Run("team", "sync")
 		return strings.Contains(l.Run("review", "--declined"), "it is about today only")
 	})
+}
+
+func TestManyIntentsWithoutACardBuryNothing(t *testing.T) {
+	l, model, _ := observed(t)
+	c := l.Conversation()
+	c.User("remember that nobody answers")
+	c.Stop()
+	l.Run("wait")
+	model.Always(scripted.Call("decline_intent", scripted.Args{"intent_id": "i1", "reason": "off topic"}))
+	for i := range 31 {
+		c.User(fmt.Sprintf("remember that lunch %d is late", i))
+		c.Stop()
+		l.Run("wait")
+	}
+
+	status := l.Run("status")
+	require.Contains(t, status, "“remember that nobody answers”: the model never answered")
+	require.Equal(t, 3, strings.Count(status, "off topic"))
+	require.Contains(t, status, "lunch 30 is late")
+	require.Contains(t, status, "28 more; see `tacit review --declined`")
+	require.Equal(t, 32, strings.Count(l.Run("__complete", "review", "accept", ""), "\tremember that"))
+
+	page := l.Page()
+	first := page.Get("memory/intents")
+	require.Equal(t, 30, strings.Count(first, "<blockquote"))
+	require.Regexp(t, `(?s)nobody answers.*lunch 30 is late`, first)
+	older := page.Get("memory/intents" + regexp.MustCompile(`\?after=\w+`).FindString(first))
+	require.Equal(t, 2, strings.Count(older, "<blockquote"))
+	require.Contains(t, older, "lunch 0 is late")
 }
 
 func TestTheObserversWhisperComesWithTheNextPrompt(t *testing.T) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strings"
@@ -73,18 +74,46 @@ func (c *cli) listReviews(ctx context.Context, h here) error {
 
 func (c *cli) answerCommand(verb, short string, answer domain.ReviewState) *cobra.Command {
 	return &cobra.Command{
-		Use: verb + " ID", Short: short, Example: "  tacit review " + verb + " r_5d1c9a7e20b4f863", Args: takes(1, 1),
+		Use: verb + " ID", Short: short, Example: "  tacit review " + verb + " r_5d1c9a7e20b4f863", Args: takes(1, 1), ValidArgsFunction: c.completeReview,
 		RunE: c.withSession(func(ctx context.Context, s session, args []string) error {
+			answerIt := c.answerReview
 			if strings.HasPrefix(args[0], "i_") {
-				return c.answerIntent(ctx, s, args[0], answer)
+				answerIt = c.answerIntent
 			}
-			review, err := s.Ledger.AnswerReview(ctx, args[0], answer)
-			if err != nil {
-				return err
+			err := answerIt(ctx, s, args[0], answer)
+			if errors.Is(err, domain.ErrNotFound) {
+				return fmt.Errorf("%w; `tacit review` and `tacit review --declined` list what can be answered", err)
 			}
-			return c.emit(review, "%s was %s.", review.ID, review.State)
+			return err
 		}),
 	}
+}
+
+// completeReview offers the ids of all that can be answered in this project.
+func (c *cli) completeReview(cmd *cobra.Command, args []string, _ string) (offers []cobra.Completion, _ cobra.ShellCompDirective) {
+	h, err := c.here(cmd.Context())
+	if err != nil || len(args) > 0 {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	suggestions, _ := h.Memory.Suggestions(cmd.Context(), h.scope, math.MaxInt) // a failure only completes nothing
+	for _, s := range suggestions {
+		offers = append(offers, cobra.CompletionWithDesc(s.ID, s.Question()))
+	}
+	for _, state := range []domain.IntentState{domain.IntentDeferred, domain.IntentDeclined} {
+		intents, _ := h.Memory.IntentsWithoutCard(cmd.Context(), h.scope, state)
+		for _, intent := range intents {
+			offers = append(offers, cobra.CompletionWithDesc(intent.ID, domain.Visible(domain.Clip(domain.OneLine(intent.Text), 60))))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (c *cli) answerReview(ctx context.Context, s session, id string, answer domain.ReviewState) error {
+	review, err := s.Ledger.AnswerReview(ctx, id, answer)
+	if err != nil {
+		return err
+	}
+	return c.emit(review, "%s was %s.", review.ID, review.State)
 }
 
 func (c *cli) answerIntent(ctx context.Context, s session, id string, answer domain.ReviewState) error {

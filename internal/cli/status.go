@@ -93,12 +93,20 @@ func (s status) String() string {
 	if s.UnreadableRecords > 0 {
 		rows = append(rows, "Skipped\t"+unreadableText(s.UnreadableRecords, "transcript record"))
 	}
+	return table(slices.Concat(rows, intentRows("Deferred", s.Deferred, "review"), intentRows("Declined", s.Declined, "review --declined"))...)
+}
+
+// intentRows shows the last few of some intents, and names the command that lists them all.
+func intentRows(label string, intents []domain.Intent, command string) (rows []string) {
+	const shown = 3
 	short := func(text string) string { return domain.Clip(domain.OneLine(text), 200) }
-	for _, intent := range s.Deferred {
-		rows = append(rows, fmt.Sprintf("Deferred\t“%s” got no card from the model; `tacit review` in its project keeps or dismisses it", short(intent.Text)))
+	earlier := max(len(intents)-shown, 0)
+	for _, intent := range intents[earlier:] {
+		why := cmp.Or(intent.Reason, "the model never answered")
+		rows = append(rows, fmt.Sprintf("%s\t“%s”: %s\n\t`tacit review accept %s` keeps it as it is", label, short(intent.Text), short(why), intent.ID))
 	}
-	for _, intent := range s.Declined {
-		rows = append(rows, fmt.Sprintf("Declined\t“%s”: %s\n\t`tacit review accept %s` keeps it as it is", short(intent.Text), short(intent.Reason), intent.ID))
+	if earlier > 0 {
+		rows = append(rows, fmt.Sprintf("%s\t%d more; see `tacit %s` in each project", label, earlier, command))
 	}
-	return table(rows...)
+	return rows
 }

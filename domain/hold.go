@@ -53,7 +53,7 @@ func (r Reason) Advice() string {
 	case TurnFailed:
 		return "the model keeps failing; `tacit doctor` shows its answer"
 	case AttemptRetryable:
-		return "the ledger cannot be written; check the disk, then run `tacit wait`"
+		return "the ledger cannot be written, or Tacit has a fault; check the disk and the log, then run `tacit wait`"
 	case IntentBlocking:
 		return `the model has not yet answered a "remember that"`
 	case NoModel:

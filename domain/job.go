@@ -82,8 +82,8 @@ func (r Reason) Delay(attempts int) time.Duration {
 		return backoff(15 * time.Minute)
 	case AttemptRetryable, TeamUnreachable:
 		return backoff(30 * time.Second)
-	case IntentBlocking:
-		return time.Second
+	case IntentBlocking: // the usual three turns follow each other at once
+		return TurnFailed.Delay(attempts - 2)
 	case NoModel:
 		return 24 * time.Hour // configuring a model wakes the work
 	default:

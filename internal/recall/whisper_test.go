@@ -200,7 +200,7 @@ func TestWhisper_IsNotWeakenedByReplacedVersions(t *testing.T) {
 	x := indexOf(append(clinic(), said("now", "Tarball signing uses the release key"))...)
 	want := x.Whisper(Query{Text: prompt, Limit: 2})
 	assert.Equal(t, []string{"now"}, idsOf(want))
-	for _, id := range strings.Split("abcdefghijkl", "") {
+	for id := range strings.SplitSeq("abcdefghijkl", "") {
 		old := said(id, "Tarball signing uses the release key")
 		x.Put(old)
 		old.SupersededBy = "now"

@@ -2,6 +2,8 @@ package harness
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -26,12 +28,20 @@ func Need(t T, program string) string {
 	return path
 }
 
-// FreeAddr returns a loopback address that nothing listens on.
-func FreeAddr(t T) string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	defer listener.Close()
-	return listener.Addr().String()
+// FreeAddr returns a loopback address that nothing listens on, and that stays the test's while its server starts or is down.
+// The port is below those that systems give to outgoing connections, and holding its UDP twin keeps other tests off it.
+func FreeAddr(t T) (addr string) {
+	Await(t, "a free port", func() bool {
+		addr = fmt.Sprintf("127.0.0.1:%d", 10000+rand.IntN(10000))
+		claim, err := net.ListenPacket("udp", addr)
+		if err != nil {
+			return false
+		}
+		t.Cleanup(func() { claim.Close() })
+		listener, err := net.Listen("tcp", addr)
+		return err == nil && listener.Close() == nil
+	})
+	return addr
 }
 
 // Await returns once done does, and fails if that takes longer than Patience.

@@ -229,7 +229,7 @@ func TestALotHoldsBeforeItIsOnRecord(t *testing.T) {
 func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 	l, model := steeredLaptop(t)
 	l.Run("stop")
-	l.Configure("[enrichment]\nenabled = true\ntimeout = \"2s\"\n")
+	l.Configure("[enrichment]\nenabled = true\ntimeout = \"2s\"\n[digest]\nprompt_chars = 10\n")
 	l.Run("directives", "add", testFirst)
 	l.Run("wait")
 	noting, note := scripted.Offers("add_note"), scripted.Call("add_note", scripted.Args{"note": "They will want the page tested."})
@@ -240,7 +240,7 @@ func TestEnrichmentSendsALabelledNoteUnlessTheModelIsSlow(t *testing.T) {
 	require.Regexp(t, "(?s)not from the user.*page tested", c.Turn("Add a login page", "Done."))
 	require.Contains(t, model.Requests(noting)[0].Prompt(), testFirst)
 	l.Run("wait")
-	require.Contains(t, l.Run("turns"), "page tested")
+	require.Contains(t, l.Run("turns"), "page tested", "though the digest keeps only the start of the prompt")
 
 	l.Run("pause")
 	asked := len(model.Requests(noting))

@@ -63,8 +63,9 @@ func (s *Service) Enrich(ctx context.Context, c domain.Conversation, prompt stri
 		}
 		b.record("new_prompt", prompt, s.cfg.Enrichment.MaxChars)
 	})
+	digested := domain.Cut(strings.TrimSpace(prompt), s.cfg.Digest.PromptChars)
 	return domain.Enrichment{
-		ID: domain.NewID("n", rand.Text()), ConversationID: c.ID, PromptID: domain.PromptID(prompt), At: s.ledger.Now(),
+		ID: domain.NewID("n", rand.Text()), ConversationID: c.ID, PromptID: domain.PromptID(digested), At: s.ledger.Now(),
 		Note: domain.Visible(domain.Clip(domain.OneLine(s.redactor.Text(answer.Note)), maxNoteChars)),
 	}, err
 }

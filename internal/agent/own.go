@@ -72,12 +72,13 @@ func withoutInjections(text string) string {
 		if at == nil {
 			return strings.TrimSpace(kept.String() + text)
 		}
-		closing, rest := "</"+text[at[4]:at[5]]+">", text[at[1]:]
+		opening, closing, rest := text[at[2]:at[3]]+"tacit-", "</"+text[at[4]:at[5]]+">", text[at[1]:]
 		if text[at[2]] == '&' {
 			closing = "&lt;/" + text[at[4]:at[5]] + "&gt;"
 		}
 		endsLine := strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r") || strings.HasPrefix(rest, `\n`)
-		if !endsLine && !strings.Contains(rest[:min(len(rest), 2*MaxContextBytes)], closing) {
+		inside, _, _ := strings.Cut(rest[:min(len(rest), 2*MaxContextBytes)], opening) // frames do not nest
+		if !endsLine && !strings.Contains(inside, closing) {
 			kept.WriteString(text[:at[1]])
 			text = rest
 			continue

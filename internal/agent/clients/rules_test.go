@@ -137,6 +137,9 @@ func TestTacitNeverLearnsFromItself(t *testing.T) {
 	got := readLines(t, user("<bash-input>tacit export</bash-input>"), user("<bash-stdout>a card</bash-stdout>"),
 		says("a <tacit-cards>card</tacit-cards>b &lt;tacit-notes&gt;card&lt;/tacit-notes&gt;c <tacit-home> d <tacit-cards>\ncut car"))
 	assert.Equal(t, []string{"a b c <tacit-home> d"}, got.texts(""))
+
+	got = readLines(t, user("what is the <tacit-cards> tag for? <tacit-cards>\na card\n</tacit-cards>"))
+	assert.Equal(t, []string{"what is the <tacit-cards> tag for?"}, got.texts(""), "a later frame does not close a tag that is talked about")
 }
 
 func TestABlockIsScrubbedWholeAndThenCut(t *testing.T) {

@@ -3,6 +3,7 @@ package test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -126,6 +127,8 @@ func TestImport_AMarkdownExportComesBackAsCardsInAnotherProject(t *testing.T) {
 		return all
 	}
 	require.ElementsMatch(t, gists(from), gists(to))
+	speakerless := func(section string) []string { return regexp.MustCompile(`\n|- \[.*\] “`).Split(section, -1) }
+	require.ElementsMatch(t, speakerless(section), speakerless(to.Run("export", "--format", "markdown")), "exported again, no item quotes an item")
 
 	formatted, third := strings.NewReplacer("\n- ", "\n\n* ", "\n  - ", "  \n\n    + ").Replace(section), harness.New(t)
 	third.Run("import", third.Write("AGENTS.md", formatted))

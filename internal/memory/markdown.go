@@ -52,12 +52,15 @@ func markdownItem(card domain.Card) string {
 	quote := card.Quotes[0]
 	if quote.File != "" { // the section is for a file that others read, who have no such folder
 		quote.File = filepath.Base(quote.File)
+		if item := exportedItem().FindStringSubmatch(asExported(quote.Text)); item != nil {
+			quote.Text = unescaped(item[4]) // the rest of it is this card again
+		}
 	}
 	return strings.Join(append(lines, inline(Quoted(quote, domain.MaxQuoteChars))), "\n  - ")
 }
 
 // exportedItem matches what markdownItem writes: the title and its day, any body and fields, and a quote.
-var exportedItem = domain.LazyRegexp(`\A\*\*(.+)\*\* \((\d{4}-\d\d-\d\d)\)((?:\n +- .*)*)\n +- \[.+\] “.*”\z`)
+var exportedItem = domain.LazyRegexp(`\A\*\*(.+)\*\* \((\d{4}-\d\d-\d\d)\)((?:\n +- .*)*)\n +- \[.+?\] “(.*)”\z`)
 
 // subItem matches the start of an item within an item, however a formatter has spelled and spaced it.
 var subItem = domain.LazyRegexp(`\s*\n\s*[-*+][ \t]+`)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -56,8 +57,9 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 			}
 		}
 		for _, intent := range inbox.Deferred {
-			kept, err := tx.NewSelect().Table("events").Where("conversation_id = ? AND id = ?", intent.ConversationID, intent.EventID).Exists(ctx)
-			if intent.PersonID = domain.Self; kept {
+			var said string // forgetting may have cut the event and left it
+			err := tx.NewRaw("SELECT COALESCE(MAX(text), '') FROM events WHERE conversation_id = ? AND id = ?", intent.ConversationID, intent.EventID).Scan(ctx, &said)
+			if intent.PersonID = domain.Self; said != "" && strings.Contains(said, intent.Text) {
 				err = insertNew(ctx, tx, []domain.Intent{intent})
 			}
 			if err != nil {

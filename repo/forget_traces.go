@@ -43,7 +43,7 @@ func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.Traces) er
 	}
 	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE (project_id = ? OR ?) AND (person_id = ? OR NOT ?))",
 		a.projectID, a.projectID == "", a.personID, a.personal)
-	turns, errTurns := holding(ctx, tx, traces, `SELECT id, '', prompt || final_answer || COALESCE(calls, '') ||
+	turns, errTurns := holding(ctx, tx, traces, `SELECT id, '', prompt || final_answer || correction || COALESCE(calls, '') ||
 		COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '') FROM turns WHERE ? AND NOT erased`, reach)
 	events, errEvents := holding(ctx, tx, traces, "SELECT id, conversation_id, text FROM events WHERE ?", reach)
 	intents, errIntents := holding(ctx, tx, traces, "SELECT id, '', text || ' ' || reason FROM intents WHERE ?", reach)

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -14,6 +15,8 @@ type Screen struct {
 	Resumed []time.Time
 	// TurnStarts are for Pauses.MayOutlast.
 	TurnStarts []time.Time
+	// Transcript is the id of the file that is read, if any. It stands for the turn of a subagent, which has none.
+	Transcript string
 	// Barred holds, by id, the turns that were hidden or forgotten.
 	Barred map[string]bool
 	// Hidden gains the id of each event that is kept out, and of each turn that is newly barred.
@@ -44,25 +47,27 @@ func (s *Screen) Pass(events []Event, digests []Digest) ([]Event, []Digest) {
 	return keptEvents, kept
 }
 
+// TurnOf returns the id under which the rest of e's turn is barred.
+func (s *Screen) TurnOf(e Event) string { return cmp.Or(e.TurnID, s.Transcript) }
+
 func (s *Screen) hides(from, to time.Time) bool {
 	return s.Pauses.Hide(from, to, !s.History && !slices.ContainsFunc(s.Resumed, from.Before))
 }
 
 func (s *Screen) stops(e Event) bool {
 	outlasts := e.TurnID == "" && s.Pauses.MayOutlast(e.At, s.TurnStarts)
-	if !s.Barred[e.TurnID] && !s.hides(e.At, e.At) && !outlasts {
+	if !s.Barred[s.TurnOf(e)] && !s.hides(e.At, e.At) && !outlasts {
 		return false
 	}
 	s.Hidden = append(s.Hidden, e.ID)
-	s.bar(e.TurnID)
+	s.bar(s.TurnOf(e))
 	return true
 }
 
 func (s *Screen) bar(turnID string) {
 	if turnID != "" && !s.Barred[turnID] {
-		s.Hidden = append(s.Hidden, turnID)
+		s.Barred[turnID], s.Hidden = true, append(s.Hidden, turnID)
 	}
-	s.Barred[turnID] = true // a subagent, which has no turn, stays out to its end too
 }
 
 // dropReply takes out the next turn's prompt.

@@ -25,10 +25,13 @@ type Capture struct {
 	Digests      []domain.Digest
 	// Verbatim turns intents into cards at once, because there is no model to do it better.
 	Verbatim bool
+
+	transcriptID string
 }
 
 // CaptureChunk stores a capture and moves its transcript from the position in t to that of chunk.
 func (l *Ledger) CaptureChunk(ctx context.Context, t domain.Transcript, chunk domain.Chunk, capture Capture) error {
+	capture.transcriptID = t.ID
 	return l.write(ctx, "capture", func(ctx context.Context, tx bun.Tx) error {
 		moved, err := changed(tx.NewUpdate().Table("transcripts").
 			Set("position = ?, conversation_id = ?", chunk.Position, capture.Conversation.ID).

@@ -28,11 +28,11 @@ func withoutPaused(ctx context.Context, tx bun.Tx, capture Capture) (Capture, er
 }
 
 func screenFor(ctx context.Context, tx bun.Tx, capture Capture) (s domain.Screen, err error) {
-	s.History = capture.Conversation.History
+	s.History, s.Transcript = capture.Conversation.History, capture.transcriptID
 	if s.Pauses, err = pausesOf(ctx, tx, capture.Conversation); err != nil {
 		return s, err
 	}
-	if s.Barred, err = barredTurns(ctx, tx, capture); err != nil || len(s.Pauses) == 0 {
+	if s.Barred, err = barredTurns(ctx, tx, capture, s.TurnOf); err != nil || len(s.Pauses) == 0 {
 		return s, err
 	}
 	s.TurnStarts, err = turnStartsFor(ctx, tx, capture, s.Pauses)
@@ -49,10 +49,10 @@ func turnStartsFor(ctx context.Context, tx bun.Tx, capture Capture, pauses domai
 }
 
 // barredTurns returns, by id, those turns of a capture that were hidden or forgotten before.
-func barredTurns(ctx context.Context, tx bun.Tx, capture Capture) (map[string]bool, error) {
+func barredTurns(ctx context.Context, tx bun.Tx, capture Capture, turnOf func(domain.Event) string) (map[string]bool, error) {
 	var ids []string
 	for _, e := range capture.Events {
-		ids = append(ids, e.TurnID)
+		ids = append(ids, turnOf(e))
 	}
 	for _, d := range capture.Digests {
 		ids = append(ids, d.ID)

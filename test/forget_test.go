@@ -172,6 +172,7 @@ func TestPause_TheSubagentsOfATurnBegunInItStayOut(t *testing.T) {
 	late.User("feed the quokkazebra")
 	c.Assistant("Done.")
 	c.Prompt("now something else")
+	l.Run("ingest", "--yes")
 	background.Assistant("The quokkazebra sleeps.")
 	c.Subagent().User("a later subagent counts")
 	c.Stop()

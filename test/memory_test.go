@@ -59,6 +59,14 @@ func TestStandingLane_GivesOwnWordsOnceAndAgainAfterCompaction(t *testing.T) {
 	require.Empty(t, l.In(l.Repository("blog", "git@example.com:acme/blog.git")).Conversation().Start("startup"))
 }
 
+func TestStandingLane_KeepsALongCardWhenWhispersShowLongerQuotes(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Configure("[memory]\nquote_chars = 2000\n")
+	l.Run("remember", "I prefer tabs"+strings.Repeat(", and small commits", 80))
+	require.Contains(t, l.Conversation().Start("startup"), "I prefer tabs")
+}
+
 func TestWhisper_ShowsVersionsLinksAndStaleFilesInsideItsFrame(t *testing.T) {
 	t.Parallel()
 	l := harness.New(t)

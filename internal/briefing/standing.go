@@ -75,5 +75,6 @@ func standingLine(card domain.Card, quoteChars int) string {
 	if card.Fields.Trigger != "" {
 		line += "(" + domain.Clip(domain.OneLine(card.Fields.Trigger), 120) + ") "
 	}
-	return domain.Visible(line + memory.Quoted(card.Quotes[0], quoteChars))
+	// A line longer than the lane's room would never be shown.
+	return domain.Visible(line + memory.Quoted(card.Quotes[0], min(quoteChars, domain.MaxQuoteChars)))
 }

@@ -1,6 +1,7 @@
 package test
 
 import (
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -61,6 +62,39 @@ func TestDaemon_LeavesWhenIdle(t *testing.T) {
 	l := harness.New(t, "TACIT_DAEMON_IDLE_EXIT=1s")
 	l.Run("wait")
 	eventually(t, "the daemon has left", func() bool { return len(l.FilesHolding(`"why":"idle"`)) == 1 })
+}
+
+func TestDaemon_LeavesAHomeThatWasReplaced(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	old := l.Background("tacit", "serve")
+	old.AwaitLine("daemon started")
+	thaw := old.Freeze()
+	require.NoError(t, os.Rename(l.Home, l.Home+".old"))
+	l.Run("wait")
+	successor := daemonPID(l)
+
+	thaw()
+	require.Zero(t, old.Wait())
+	require.Equal(t, successor, daemonPID(l), "its sockets are left alone")
+}
+
+func TestDaemon_TakesUpALedgerThatWasReplaced(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the walrus cache is in Redis")
+	backup := filepath.Join(l.HOME, "backup.db")
+	l.Run("backup", backup)
+	l.Run("remember", "the ocelot queue is in Kafka")
+	require.Contains(t, l.Run("search", "ocelot"), "Kafka")
+
+	ledger := filepath.Join(l.Home, "ledger.db")
+	require.NoError(t, errors.Join(os.Remove(ledger+"-wal"), os.Remove(ledger+"-shm"), os.Rename(backup, ledger)))
+	l.Run("remember", "the ibis index is in Solr")
+	require.Contains(t, l.Run("search", "ibis"), "Solr")
+	l.Conversation().Turn("remember that the lemur log is in Loki", "Noted.")
+	l.Run("wait")
+	require.Contains(t, l.Run("export"), "Loki")
 }
 
 func TestDaemon_GivesWayToTheProgramInstalledLast(t *testing.T) {

@@ -37,6 +37,7 @@ type Caller struct {
 // Hello begins each visit. It reports whether the daemon stays, or makes way for one that suits the caller.
 func (c Control) Hello(caller Caller, stays *bool) error {
 	c.d.touch()
+	c.d.leaveIfReplaced()
 	switch {
 	case c.d.outdatedBy(caller.Program):
 		c.d.leave(ending{why: "a newer program"})

@@ -41,6 +41,7 @@ type daemon struct {
 
 	started     time.Time
 	configStamp string
+	ledgerFile  home.Held
 	lastUsed    atomic.Int64
 
 	leave  func(ending)
@@ -67,6 +68,9 @@ func run(parent context.Context, o Options, page *web.Server, log *slog.Logger) 
 		return ending{}, err
 	}
 	defer d.app.Close()
+	if cfg.DatabaseURL == "" {
+		d.ledgerFile = home.Hold(o.Home.Ledger())
+	}
 	d.briefer = d.app.Briefer()
 	if d.broker, err = d.openBroker(); err != nil {
 		return ending{}, err

@@ -2,9 +2,6 @@ package daemon
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"time"
 
 	"github.com/tacit-memory/tacit/internal/home"
@@ -27,9 +24,7 @@ func (d *daemon) touch() { d.lastUsed.Store(time.Now().UnixNano()) }
 func (d *daemon) unusedFor() time.Duration { return time.Since(time.Unix(0, d.lastUsed.Load())) }
 
 func (d *daemon) considerLeaving(ctx context.Context) error {
-	if _, err := os.Stat(d.options.Home.Lock()); errors.Is(err, fs.ErrNotExist) {
-		d.leave(ending{why: "its home was removed"})
-	}
+	d.leaveIfReplaced()
 	d.reloadIfChanged()
 	var end ending
 	switch unused := d.unusedFor(); {
@@ -51,6 +46,14 @@ func (d *daemon) considerLeaving(ctx context.Context) error {
 	}
 	d.leave(end)
 	return nil
+}
+
+// leaveIfReplaced ends a daemon whose writes nobody else would see. It does not reload,
+// which could make a new ledger in the middle of a restore.
+func (d *daemon) leaveIfReplaced() {
+	if d.options.lock.Replaced() || d.ledgerFile.Replaced() {
+		d.leave(ending{why: "its home or ledger was removed or replaced"})
+	}
 }
 
 // reloadIfChanged starts the run afresh when config.toml or the embedding model has changed. While the file has a mistake,

@@ -40,6 +40,8 @@ type Options struct {
 	Detached bool
 	// Console gets a copy of the log.
 	Console io.Writer
+
+	lock home.Held
 }
 
 // Serve runs the daemon until ctx ends, it is stopped, or it leaves by itself.
@@ -52,6 +54,7 @@ func Serve(ctx context.Context, o Options) error {
 		return err
 	}
 	defer lock.Close()
+	o.lock = home.Hold(o.Home.Lock())
 	file := &lumberjack.Logger{Filename: o.Home.Log(), MaxSize: logMegabytes, MaxBackups: 1}
 	defer file.Close()
 	log := slog.New(slog.NewJSONHandler(io.MultiWriter(file, o.Console), nil))

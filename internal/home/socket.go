@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 )
 
 // Socket names one of the daemon's unix sockets.
@@ -44,7 +45,28 @@ func (d Dir) Listen(socket Socket) (net.Listener, error) {
 		return nil, err
 	}
 	defer done()
-	return net.Listen("unix", path)
+	unix, err := net.ListenUnix("unix", &net.UnixAddr{Net: "unix", Name: path})
+	if err != nil {
+		return nil, err
+	}
+	unix.SetUnlinkOnClose(false)
+	return &listener{Listener: unix, socket: Hold(d.Join(string(socket)))}, nil
+}
+
+// listener removes only its own socket. In a home that was replaced, the name is another daemon's.
+type listener struct {
+	net.Listener
+	socket Held
+	once   sync.Once
+}
+
+func (l *listener) Close() error {
+	l.once.Do(func() {
+		if !l.socket.Replaced() {
+			os.Remove(l.socket.path)
+		}
+	})
+	return l.Listener.Close()
 }
 
 // shortPath reaches a socket in a deep folder through a symlink that lasts until done is called.

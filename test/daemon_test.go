@@ -162,6 +162,20 @@ func TestDaemon_TellsTheUserWhyItCannotStart(t *testing.T) {
 	require.Empty(t, reply.Output.Context)
 }
 
+func TestDaemon_TellsTheUserOfSettingsThatItCannotTakeUp(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("wait")
+	l.Configure("[capture]\nnever_read = '~/clients'\n")
+	notice := func() string {
+		return l.Conversation().Hook("session-start", "SessionStart", "source", "startup").Notice
+	}
+	eventually(t, "a conversation starts with the mistake", func() bool { return strings.Contains(notice(), "line 2: this setting takes a list") })
+	require.NoError(t, os.Remove(filepath.Join(l.Home, "config.toml")))
+	l.Run("wait")
+	require.Empty(t, notice())
+}
+
 func TestDaemon_WhispersWhileRedisIsDown(t *testing.T) {
 	t.Parallel()
 	redis := harness.NewRedis(t)

@@ -38,6 +38,8 @@ type Briefer struct {
 	Config   config.Config
 	// QueueDown says that no work can run, because the Redis server cannot be used.
 	QueueDown atomic.Bool
+	// Mistake, if set, is why a change to the settings has not been taken up.
+	Mistake atomic.Pointer[error]
 
 	unrecorded unrecorded
 	files      memory.Files
@@ -230,6 +232,10 @@ func (b *Briefer) addStallNotice(ctx context.Context, a *Answer) error {
 	}
 	if b.QueueDown.Load() {
 		a.notice = "Tacit is not capturing: its Redis server cannot be used; `tacit wait` says why."
+		return nil
+	}
+	if mistake := b.Mistake.Load(); mistake != nil { // the change may have been meant to keep this folder out
+		a.notice = "Tacit keeps its earlier settings: " + domain.OneLine((*mistake).Error())
 		return nil
 	}
 	backlog, err := b.Ledger.Backlog(ctx)

@@ -57,12 +57,13 @@ func (d *daemon) leaveIfReplaced() {
 }
 
 // reloadIfChanged starts the run afresh when config.toml or the embedding model has changed. While the file has a mistake,
-// the daemon carries on as it was; every command names that mistake.
+// the daemon carries on as it was; every command and each new conversation names that mistake.
 func (d *daemon) reloadIfChanged() {
 	if settingsStamp(d.options.Home) == d.configStamp {
-		return
-	}
-	if _, err := d.options.settings(); err == nil {
+		d.briefer.Mistake.Store(nil)
+	} else if _, err := d.options.settings(); err != nil {
+		d.briefer.Mistake.Store(&err)
+	} else {
 		d.leave(ending{why: "its settings changed", reload: true})
 	}
 }

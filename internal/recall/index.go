@@ -137,11 +137,13 @@ func (x *Index) put(card domain.Card) {
 	}
 }
 
-// Remove takes a card out, if it is there.
-func (x *Index) Remove(id string) {
+// Remove takes a card out, and reports whether it was there.
+func (x *Index) Remove(id string) bool {
 	x.mu.Lock()
 	defer x.mu.Unlock()
+	_, held := x.slots[id]
 	x.remove(id)
+	return held
 }
 
 func (x *Index) remove(id string) {

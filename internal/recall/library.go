@@ -3,14 +3,19 @@ package recall
 import (
 	"context"
 	"iter"
+	"maps"
 	"sync"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// shelfLife is how long the index of a project that nobody asks about stays in memory.
-const shelfLife = 2 * time.Hour
+const (
+	// shelfLife is how long the index of a project that nobody asks about stays in memory.
+	shelfLife = 2 * time.Hour
+	// mostRemovals is how many cards one update takes out of an index. Each costs more in a larger one, so past that it is built anew.
+	mostRemovals = 1000
+)
 
 // Source is the ledger as a follower of its cards sees it.
 type Source interface {
@@ -31,10 +36,11 @@ type Library struct {
 
 // shelf is one project's index. The library's lock guards its fields.
 type shelf struct {
-	index *Index // nil until it is whole
-	seq   int64
-	used  time.Time
-	sync  *update // the one that is running, if any
+	projectID string
+	index     *Index // nil until it is whole
+	seq       int64
+	used      time.Time
+	sync      *update // the one that is running, if any
 }
 
 type update struct {
@@ -65,7 +71,7 @@ func (l *Library) Index(ctx context.Context, projectID string) (*Index, error) {
 func (l *Library) Prepare(ctx context.Context, projectID string) error {
 	last, err := l.source.LastChange(ctx)
 	if err == nil {
-		l.advance(ctx, projectID, last, true)
+		l.advance(ctx, projectID, last)
 	}
 	return err
 }
@@ -78,7 +84,7 @@ func (l *Library) Within(ctx context.Context, projectID string, impatient <-chan
 		return nil, err
 	}
 	for {
-		index, pending := l.advance(ctx, projectID, last, true)
+		index, pending := l.advance(ctx, projectID, last)
 		if pending == nil {
 			return index, nil
 		}
@@ -99,96 +105,130 @@ func (l *Library) Within(ctx context.Context, projectID string, impatient <-chan
 }
 
 // Refresh starts bringing every index up to date before anyone asks, and drops those long unused.
+// Indexes that lag alike share one reading of the changes.
 func (l *Library) Refresh(ctx context.Context) error {
 	l.mu.Lock()
-	var projects []string
-	for projectID, s := range l.shelves {
-		if time.Since(s.used) > shelfLife {
-			delete(l.shelves, projectID)
-		} else {
-			projects = append(projects, projectID)
-		}
-	}
+	maps.DeleteFunc(l.shelves, func(_ string, s *shelf) bool { return time.Since(s.used) > shelfLife })
+	empty := len(l.shelves) == 0
 	l.mu.Unlock()
-	if len(projects) == 0 {
+	if empty {
 		return nil
 	}
 	last, err := l.source.LastChange(ctx)
 	if err != nil {
 		return err
 	}
-	for _, projectID := range projects {
-		l.advance(ctx, projectID, last, false)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	lagging := map[int64][]*shelf{}
+	for _, s := range l.shelves {
+		if s.index != nil && s.seq < last && s.sync == nil {
+			lagging[s.seq] = append(lagging[s.seq], s)
+		}
+	}
+	for _, shelves := range lagging {
+		l.start(ctx, last, shelves...)
 	}
 	return nil
 }
 
 // advance returns a project's index as it is and, if that is behind last, the update to wait for.
-// The update outlives ctx, so that a hook that gives up leaves the index ready for the next.
-func (l *Library) advance(ctx context.Context, projectID string, last int64, asked bool) (*Index, *update) {
+func (l *Library) advance(ctx context.Context, projectID string, last int64) (*Index, *update) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s := l.shelves[projectID]
 	if s == nil {
-		s = &shelf{used: time.Now()}
+		s = &shelf{projectID: projectID}
 		l.shelves[projectID] = s
 	}
-	if asked {
-		s.used = time.Now()
-	}
+	s.used = time.Now()
 	if s.index != nil && s.seq >= last {
 		return s.index, nil
 	}
 	if s.sync == nil {
-		s.sync = &update{done: make(chan struct{})}
-		go l.update(context.WithoutCancel(ctx), s, *s, projectID, last)
+		l.start(ctx, last, s)
 	}
 	return s.index, s.sync
 }
 
-func (l *Library) update(ctx context.Context, s *shelf, was shelf, projectID string, last int64) {
-	index := was.index
-	var err error
-	if index == nil {
-		index = l.newIndex()
-		err = shelve(index, projectID, l.source.ProjectCards(ctx, projectID))
-	} else {
-		err = l.follow(ctx, index, projectID, was.seq, last)
+// start updates shelves that stand at one change. The caller holds the lock.
+// The update outlives ctx, so that a hook that gives up leaves the index ready for the next.
+func (l *Library) start(ctx context.Context, last int64, shelves ...*shelf) {
+	running, after := &update{done: make(chan struct{})}, shelves[0].seq
+	followers := make([]*follower, len(shelves))
+	for i, s := range shelves {
+		s.sync, followers[i] = running, &follower{projectID: s.projectID, index: s.index}
 	}
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err == nil {
-		s.index, s.seq = index, last
-	}
-	s.sync, was.sync.err = nil, err
-	close(was.sync.done)
+	go func() {
+		err := l.catchUp(context.WithoutCancel(ctx), followers, after, last)
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		for i, s := range shelves {
+			if s.sync = nil; err == nil {
+				s.index, s.seq = followers[i].index, last
+			}
+		}
+		running.err = err
+		close(running.done)
+	}()
 }
 
-func (l *Library) follow(ctx context.Context, index *Index, projectID string, after, upTo int64) error {
-	forgotten, err := l.source.ForgottenCards(ctx, after, upTo)
-	if err != nil {
-		return err
+// catchUp gives the followers the changes in (after, upTo], and a new index to each that is left without one.
+func (l *Library) catchUp(ctx context.Context, followers []*follower, after, upTo int64) error {
+	if followers[0].index != nil {
+		forgotten, err := l.source.ForgottenCards(ctx, after, upTo)
+		if err != nil {
+			return err
+		}
+		for _, f := range followers {
+			for _, id := range forgotten {
+				f.remove(id)
+			}
+		}
+		if err := shelve(l.source.ChangedCards(ctx, after, upTo), followers...); err != nil {
+			return err
+		}
 	}
-	for _, id := range forgotten {
-		index.Remove(id)
+	for _, f := range followers {
+		if f.index == nil {
+			f.index = l.newIndex()
+			if err := shelve(l.source.ProjectCards(ctx, f.projectID), f); err != nil {
+				return err
+			}
+		}
 	}
-	return shelve(index, projectID, l.source.ChangedCards(ctx, after, upTo))
+	return nil
 }
 
-func shelve(index *Index, projectID string, pages iter.Seq2[[]domain.Card, error]) error {
+// follower is a project's index during an update.
+type follower struct {
+	projectID string
+	index     *Index // nil if it must be built anew
+	removed   int
+}
+
+func (f *follower) remove(id string) {
+	if f.index != nil && f.index.Remove(id) {
+		if f.removed++; f.removed > mostRemovals {
+			f.index, f.removed = nil, 0
+		}
+	}
+}
+
+func shelve(pages iter.Seq2[[]domain.Card, error], followers ...*follower) error {
 	for cards, err := range pages {
 		if err != nil {
 			return err
 		}
-		belong := cards[:0]
-		for _, card := range cards {
-			if card.Global || card.ProjectID == projectID {
-				belong = append(belong, card)
-			} else {
-				index.Remove(card.ID) // it may have been merged away
+		for _, f := range followers {
+			for i := range cards {
+				if card := &cards[i]; !card.Global && card.ProjectID != f.projectID {
+					f.remove(card.ID) // it may have been merged away
+				} else if f.index != nil {
+					f.index.Put(*card)
+				}
 			}
 		}
-		index.Put(belong...)
 	}
 	return nil
 }

@@ -63,10 +63,16 @@ func (l *Ledger) Paused(ctx context.Context, c domain.Conversation) (bool, error
 // pauses of the folders above count too, but not their forgetting, which has no start.
 func pausesOf(ctx context.Context, db bun.IDB, c domain.Conversation) (pauses domain.Pauses, err error) {
 	const separator = string(filepath.Separator)
-	err = db.NewSelect().Model(&pauses).Where(`subject IN ('', ?0, ?1) OR subject IN (SELECT project_id FROM conversations WHERE id = ?1)
-		OR subject = substr(?2, 1, length(subject))
+	// Each forgotten conversation leaves a pause, so the subjects are listed for the index to find.
+	folder, subjects := domain.FolderKey(c.Folder)+separator, []string{"", c.ProjectID, c.ID}
+	for i := range len(folder) {
+		if folder[i] == filepath.Separator {
+			subjects = append(subjects, folder[:i+1])
+		}
+	}
+	err = db.NewSelect().Model(&pauses).Where(`subject IN (?5) OR subject IN (SELECT project_id FROM conversations WHERE id = ?1)
 		OR started_at > ?4 AND subject IN (SELECT project_id FROM project_keys WHERE birth = '' AND key || ?3 = substr(?2, 1, length(key) + 1))
 			AND NOT EXISTS (SELECT 1 FROM project_keys WHERE project_id = ?0 AND birth <> '')`,
-		c.ProjectID, c.ID, domain.FolderKey(c.Folder)+separator, separator, time.Time{}).Scan(ctx)
+		c.ProjectID, c.ID, folder, separator, time.Time{}, bun.List(subjects)).Scan(ctx)
 	return pauses, err
 }

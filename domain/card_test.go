@@ -77,7 +77,12 @@ func TestReview_MakingACardGlobalLeavesTheRestOfItsMessageBehind(t *testing.T) {
 
 func TestTraces_AreFoundInAnyCaseAndEscaping(t *testing.T) {
 	traces := domain.Card{Title: `Überweisung "sofort" <b>`}.Traces()
-	require.Equal(t, "before\nafter", traces.Cut("before\n"+`{"text":"überweisung \\\"SOFORT\\\" \u003cb\u003e"}`+"\nafter"))
+	for i := range 40 { // few traces are looked for in one way, and many in another
+		finder := traces.Finder()
+		require.Equal(t, "before\nafter", finder.Cut("before\n"+`{"text":"überweisung \\\"SOFORT\\\" \u003cb\u003e"}`+"\nafter"), i)
+		require.True(t, finder("twelve bytes") == (i > 0) && !finder(`Überweisung "sofort"`), i)
+		traces = append(traces, "twelve bytes", `überweisung "`+strings.Repeat("x", i+1))
+	}
 }
 
 // Wherever the cut falls, the message asks for the same things, and for no part of one.

@@ -60,15 +60,40 @@ func unescapedLower(text string) string {
 	return strings.ToLower(text)
 }
 
-// In reports whether text holds one of the traces.
-func (ts Traces) In(text string) bool {
-	text = unescapedLower(text)
-	return slices.ContainsFunc(ts, func(trace string) bool { return strings.Contains(text, trace) })
+// fewTraces is how many are quicker to look for one by one.
+const fewTraces = 16
+
+// TraceFinder reports whether a text holds one of some traces.
+type TraceFinder func(text string) bool
+
+// Finder returns one whose time hardly depends on the number of traces.
+func (ts Traces) Finder() TraceFinder {
+	ts = slices.Compact(slices.Sorted(slices.Values(ts)))
+	if len(ts) <= fewTraces {
+		return func(text string) bool {
+			text = unescapedLower(text)
+			return slices.ContainsFunc(ts, func(trace string) bool { return strings.Contains(text, trace) })
+		}
+	}
+	byStart := map[string]Traces{}
+	for _, trace := range ts {
+		byStart[trace[:shortestTrace]] = append(byStart[trace[:shortestTrace]], trace)
+	}
+	return func(text string) bool {
+		for text = unescapedLower(text); len(text) >= shortestTrace; text = text[1:] {
+			for _, trace := range byStart[text[:shortestTrace]] {
+				if strings.HasPrefix(text, trace) {
+					return true
+				}
+			}
+		}
+		return false
+	}
 }
 
 // Cut returns text without the lines that hold a trace.
-func (ts Traces) Cut(text string) string {
-	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), ts.In), "")
+func (f TraceFinder) Cut(text string) string {
+	return strings.Join(slices.DeleteFunc(slices.Collect(strings.Lines(text)), f), "")
 }
 
 // Apart returns c without the sentences that it quotes only because they stood in one message
@@ -112,21 +137,28 @@ func Unsaid(versions []Card, conversationID string) (kept, gone []Card) {
 		c.Quotes, c.Reinforced = quotes, min(c.Reinforced, len(quotes)-1)
 		kept = append(kept, c)
 	}
+	before, after := map[string]string{}, map[string]string{}
+	for _, g := range gone {
+		before[g.ID], after[g.ID] = g.Supersedes, g.SupersededBy
+	}
 	for i := range kept {
 		c := &kept[i]
-		for range gone { // several versions in a row may have gone
-			for _, g := range gone {
-				if c.Supersedes == g.ID {
-					c.Supersedes = g.Supersedes
-				}
-				if c.SupersededBy == g.ID {
-					c.SupersededBy = g.SupersededBy
-				}
-			}
-		}
+		c.Supersedes, c.SupersededBy = past(before, c.Supersedes), past(after, c.SupersededBy)
 		if c.Active() {
 			c.SupersededAt = time.Time{}
 		}
 	}
 	return kept, gone
+}
+
+// past follows id through the versions that have gone, to the first that has not.
+func past(next map[string]string, id string) string {
+	for range len(next) { // an imported file may hold a ring
+		further, gone := next[id]
+		if !gone {
+			break
+		}
+		id = further
+	}
+	return id
 }

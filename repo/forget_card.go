@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/uptrace/bun"
@@ -34,13 +35,10 @@ func forgetVersions(ctx context.Context, tx bun.Tx, versions []domain.Card) (dom
 			return result, err
 		}
 		result.StillQuotedBy = append(result.StillQuotedBy, kept...)
-		if err := eraseQuoted(ctx, tx, card); err != nil {
-			return result, err
-		}
 	}
 	slices.Sort(result.StillQuotedBy)
 	result.StillQuotedBy = slices.Compact(result.StillQuotedBy)
-	return result, eraseTraces(ctx, tx, versions)
+	return result, errors.Join(eraseQuoted(ctx, tx, versions), eraseTraces(ctx, tx, versions))
 }
 
 // deleteCards leaves nothing of the cards but their tombstones.
@@ -117,32 +115,45 @@ func partFromSiblings(ctx context.Context, tx bun.Tx, forgotten domain.Card) (st
 	return stillQuoting, nil
 }
 
-// eraseQuoted erases the events that a card quoted and their turns' digests. What the agent said
+// eraseQuoted erases the events that cards quoted and their turns' digests. What the agent said
 // in those turns goes too, since it is apt to repeat the user in words of its own.
-func eraseQuoted(ctx context.Context, tx bun.Tx, card domain.Card) error {
-	for _, q := range card.Quotes {
-		var turnIDs []string
-		err := tx.NewRaw("SELECT turn_id FROM events WHERE conversation_id = ? AND id = ? AND turn_id <> ''", q.ConversationID, q.EventID).Scan(ctx, &turnIDs)
-		if err != nil {
-			return err
-		}
-		events := tx.NewDelete().Table("events").Where("conversation_id = ?", q.ConversationID)
-		if len(turnIDs) == 0 {
-			events.Where("id = ?", q.EventID)
-		} else {
-			events.Where("id = ? OR turn_id = ? AND role = ? AND "+uncited, q.EventID, turnIDs[0], domain.RoleAssistant)
-		}
-		if err := exec(events.Exec(ctx)); err != nil {
-			return err
-		}
-		if err := exec(tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND event_id = ?", q.ConversationID, q.EventID).Exec(ctx)); err != nil {
-			return err
-		}
-		if err := eraseTurnsAndReplies(ctx, tx, turnIDs); err != nil {
-			return err
+func eraseQuoted(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	quoted := map[string][]string{} // events have no index by id, so those of a conversation share a scan
+	for _, card := range cards {
+		for _, q := range card.Quotes {
+			quoted[q.ConversationID] = append(quoted[q.ConversationID], q.EventID)
 		}
 	}
-	return nil
+	var turnIDs []string
+	for _, conversationID := range slices.Sorted(maps.Keys(quoted)) {
+		for eventIDs := range slices.Chunk(quoted[conversationID], pageRows) {
+			theirs, err := deleteQuoted(ctx, tx, conversationID, eventIDs)
+			if err != nil {
+				return err
+			}
+			turnIDs = append(turnIDs, theirs...)
+		}
+	}
+	return eraseTurnsAndReplies(ctx, tx, turnIDs)
+}
+
+// deleteQuoted returns the turns of the events.
+func deleteQuoted(ctx context.Context, tx bun.Tx, conversationID string, eventIDs []string) (turnIDs []string, err error) {
+	ids := bun.List(eventIDs)
+	err = tx.NewRaw("SELECT turn_id FROM events WHERE conversation_id = ? AND id IN (?) AND turn_id <> ''", conversationID, ids).Scan(ctx, &turnIDs)
+	if err != nil {
+		return nil, err
+	}
+	events := tx.NewDelete().Table("events").Where("conversation_id = ?", conversationID)
+	if len(turnIDs) == 0 {
+		events.Where("id IN (?)", ids)
+	} else {
+		events.Where("id IN (?) OR turn_id IN (?) AND role = ? AND "+uncited, ids, bun.List(turnIDs), domain.RoleAssistant)
+	}
+	return turnIDs, errors.Join(
+		exec(events.Exec(ctx)),
+		exec(tx.NewRaw("DELETE FROM intents WHERE conversation_id = ? AND event_id IN (?)", conversationID, ids).Exec(ctx)),
+	)
 }
 
 // eraseTurnsAndReplies also clears each turn's prompt from the turn before, which holds it as its reply.

@@ -19,29 +19,42 @@ func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (
 	if err != nil {
 		return result, err
 	}
-	var cardIDs []string
-	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", id).Scan(ctx, &cardIDs); err != nil {
+	kept, forgotten, err := unsaid(ctx, tx, id)
+	if err != nil {
 		return result, err
 	}
-	var forgotten []domain.Card
-	for _, cardID := range cardIDs {
-		versions, err := history(ctx, tx, cardID)
-		if errors.Is(err, domain.ErrNotFound) { // it went with another version
-			continue
-		} else if err != nil {
-			return result, err
-		}
-		kept, gone := domain.Unsaid(versions, id)
-		forgotten = append(forgotten, gone...)
-		if err := errors.Join(saveCards(ctx, tx, kept...), deleteCards(ctx, tx, gone)); err != nil {
-			return result, err
-		}
+	if err := errors.Join(saveCards(ctx, tx, kept...), deleteCards(ctx, tx, forgotten)); err != nil {
+		return result, err
 	}
 	result.Cards = len(forgotten)
 	if err := eraseTraces(ctx, tx, forgotten); err != nil {
 		return result, err
 	}
 	return result, errors.Join(l.deleteConversation(ctx, tx, c), leaveNote(ctx, tx, noteForgottenConversation, id, c.ProjectID))
+}
+
+// unsaid is domain.Unsaid for every fact that quotes a conversation.
+func unsaid(ctx context.Context, tx bun.Tx, conversationID string) (kept, gone []domain.Card, err error) {
+	var cardIDs []string
+	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", conversationID).Scan(ctx, &cardIDs); err != nil {
+		return nil, nil, err
+	}
+	done := map[string]bool{}
+	for _, cardID := range cardIDs {
+		if done[cardID] {
+			continue
+		}
+		versions, err := history(ctx, tx, cardID)
+		if err != nil && !errors.Is(err, domain.ErrNotFound) {
+			return nil, nil, err
+		}
+		for _, version := range versions {
+			done[version.ID] = true
+		}
+		stay, leave := domain.Unsaid(versions, conversationID)
+		kept, gone = append(kept, stay...), append(gone, leave...)
+	}
+	return kept, gone, nil
 }
 
 // deleteConversation leaves only the counts of its model calls, and what keeps it from being read again.
@@ -58,7 +71,7 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 	if err := errors.Join(insertNew(ctx, tx, barred), eraseTurns(ctx, tx, turns), l.hidePast(ctx, tx, c.ID)); err != nil {
 		return err
 	}
-	err = execAll(ctx, tx, turns, "DELETE FROM turn_marks WHERE turn_id IN (?0)", "DELETE FROM jobs WHERE subject IN (?0)")
+	err = execAll(ctx, tx, turns, "DELETE FROM turn_marks WHERE turn_id IN (?0)", deleteJobs(domain.JobAnalyze)+" AND subject IN (?0)")
 	if err != nil {
 		return err
 	}
@@ -70,7 +83,12 @@ func (l *Ledger) deleteConversation(ctx context.Context, tx bun.Tx, c domain.Con
 	if err := sumHours(ctx, tx, c.PersonID, counted); err != nil {
 		return err
 	}
-	return execAll(ctx, tx, c.ID, "DELETE FROM jobs WHERE subject = ?0", "DELETE FROM conversations WHERE id = ?0")
+	return execAll(ctx, tx, c.ID, deleteJobs(domain.JobObserve)+" AND subject = ?0", "DELETE FROM conversations WHERE id = ?0")
+}
+
+// deleteJobs names the kind, without which no index finds a job by its subject.
+func deleteJobs(kind domain.JobKind) string {
+	return "DELETE FROM jobs WHERE kind = '" + string(kind) + "'"
 }
 
 func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (result domain.Forgetting, err error) {

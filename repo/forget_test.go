@@ -1,6 +1,8 @@
 package repo_test
 
 import (
+	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -50,4 +52,61 @@ func TestForget_KeepsOutThePoolsCopyOfADeclinedIntent(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, left, 1)
 	require.Equal(t, "remember that lunch is at noon", left[0].Text)
+}
+
+// saidOften captures more turns than one statement takes, each with a request to remember and the agent's own words for it.
+func saidOften(t *testing.T, l *repo.Ledger, session string, fact func(turn int) string) {
+	t.Helper()
+	var events []domain.Event
+	var digests []domain.Digest
+	for i := range 510 {
+		turnID, said := fmt.Sprint(session, "_t", i), "remember that "+fact(i)
+		events = append(events,
+			domain.Event{ID: turnID + "_u", TurnID: turnID, Line: 2 * i, Role: domain.RoleUser, Text: said, At: march(1)},
+			domain.Event{ID: turnID + "_a", TurnID: turnID, Line: 2*i + 1, Role: domain.RoleAssistant, Text: "noted", At: march(1)})
+		digests = append(digests, domain.Digest{ID: turnID, TurnText: domain.TurnText{Prompt: said}})
+	}
+	captureInto(t, l, session, events, digests...)
+}
+
+// wordsLeft returns the text that a conversation's events and digests still hold.
+func wordsLeft(t *testing.T, l *repo.Ledger, id string) (left string) {
+	t.Helper()
+	content, err := l.BatchContent(t.Context(), domain.Batch{ConversationID: id, FirstRecord: 1, LastRecord: 2000})
+	require.NoError(t, err)
+	for _, e := range content.Events {
+		left += e.Text
+	}
+	turns, err := l.MarkedTurns(t.Context(), id, 1, 2000)
+	require.NoError(t, err)
+	for _, turn := range turns {
+		left += turn.Prompt
+	}
+	return left
+}
+
+func TestForget_ACardWithManyQuotes(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		saidOften(t, l, "a", func(int) string { return "port 80" }) // too short to be found as a copy
+		intents, err := l.Intents(t.Context(), domain.IntentAnswered)
+		require.NoError(t, err)
+		_, err = l.ForgetCard(t.Context(), intents[0].CardID)
+		require.NoError(t, err)
+		require.Empty(t, wordsLeft(t, l, "a"))
+	})
+}
+
+func TestForget_AConversationWithManyCards(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		saidOften(t, l, "a", func(turn int) string { return fmt.Sprintf("shard %d is special", turn) })
+		captureInto(t, l, "b", []domain.Event{{ID: "1", Role: domain.RoleAssistant, Text: "Hello.\nSo shard 509 is special."}, {ID: "2", Text: "Bye."}})
+		result, err := l.ForgetConversation(t.Context(), "a")
+		require.NoError(t, err)
+		require.Equal(t, 510, result.Cards)
+		require.Equal(t, "Hello.\nBye.", wordsLeft(t, l, "b"))
+		backlog, err := l.Backlog(t.Context())
+		require.NoError(t, err)
+		i := slices.IndexFunc(backlog, func(b domain.Backlog) bool { return b.Kind == domain.JobObserve })
+		require.Equal(t, 1, backlog[i].Jobs, "only the other conversation is still to be read")
+	})
 }

@@ -3,7 +3,6 @@ package repo
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/uptrace/bun"
 
@@ -28,8 +27,10 @@ func eraseTraces(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 		traces[to] = append(traces[to], card.Traces()...)
 	}
 	for to, all := range traces {
-		slices.Sort(all)
-		if err := to.erase(ctx, tx, slices.Compact(all)); err != nil {
+		if len(all) == 0 {
+			continue
+		}
+		if err := to.erase(ctx, tx, all.Finder()); err != nil {
 			return err
 		}
 	}
@@ -37,26 +38,25 @@ func eraseTraces(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 }
 
 // erase does the matching itself, because SQLite folds the case of ASCII letters only.
-func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.Traces) error {
-	if len(traces) == 0 {
-		return nil
-	}
+func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.TraceFinder) error {
 	reach := bun.SafeQuery("conversation_id IN (SELECT id FROM conversations WHERE (project_id = ? OR ?) AND (person_id = ? OR NOT ?))",
 		a.projectID, a.projectID == "", a.personID, a.personal)
-	turns, errTurns := holding(ctx, tx, traces, `SELECT id, '', prompt || final_answer || correction || COALESCE(calls, '') ||
+	turns, errTurns := holding(ctx, tx, traces, `SELECT id, 0, 0, prompt || final_answer || correction || COALESCE(calls, '') ||
 		COALESCE(mid_turn_messages, '') || COALESCE(rejection_feedback, '') FROM turns WHERE ? AND NOT erased`, reach)
-	events, errEvents := holding(ctx, tx, traces, "SELECT id, conversation_id, text FROM events WHERE ?", reach)
-	intents, errIntents := holding(ctx, tx, traces, "SELECT id, '', text || ' ' || reason FROM intents WHERE ?", reach)
-	drafts, errDrafts := holding(ctx, tx, traces, "SELECT id, '', draft || improved || explanation FROM rewrites WHERE person_id = ?", a.personID)
+	events, errEvents := holding(ctx, tx, traces, "SELECT conversation_id, record, seq, text FROM events WHERE ?", reach)
+	intents, errIntents := holding(ctx, tx, traces, "SELECT id, 0, 0, text || ' ' || reason FROM intents WHERE ?", reach)
+	drafts, errDrafts := holding(ctx, tx, traces, "SELECT id, 0, 0, draft || improved || explanation FROM rewrites WHERE person_id = ?", a.personID)
 	if err := errors.Join(errTurns, errEvents, errIntents, errDrafts); err != nil {
 		return err
 	}
-	var errs []error
-	for _, turn := range turns {
-		errs = append(errs, eraseTurnsAndReplies(ctx, tx, []string{turn.id}))
+	turnIDs := make([]string, len(turns))
+	for i, turn := range turns {
+		turnIDs[i] = turn.id
 	}
+	errs := []error{eraseTurnsAndReplies(ctx, tx, turnIDs)}
 	for _, e := range events { // the rest of a message may say something else, and may not have been observed yet
-		errs = append(errs, exec(tx.NewRaw("UPDATE events SET text = ? WHERE conversation_id = ? AND id = ?", traces.Cut(e.text), e.conversationID, e.id).Exec(ctx)))
+		errs = append(errs, exec(tx.NewRaw("UPDATE events SET text = ? WHERE conversation_id = ? AND record = ? AND seq = ?",
+			traces.Cut(e.text), e.id, e.record, e.seq).Exec(ctx)))
 	}
 	for _, intent := range intents {
 		errs = append(errs, execAll(ctx, tx, intent.id, "DELETE FROM intents WHERE id = ?0"))
@@ -69,10 +69,14 @@ func (a audience) erase(ctx context.Context, tx bun.Tx, traces domain.Traces) er
 
 const blankRewrites = "UPDATE rewrites SET draft = '', improved = '', explanation = ''"
 
-type textRow struct{ id, conversationID, text string }
+// textRow is a text and the key of its row. An event's is its conversation's id, with record and seq.
+type textRow struct {
+	id, text    string
+	record, seq int64
+}
 
 // holding streams the textRows of a query, and keeps those that hold one of the traces.
-func holding(ctx context.Context, tx bun.Tx, traces domain.Traces, query string, args ...any) ([]textRow, error) {
+func holding(ctx context.Context, tx bun.Tx, traces domain.TraceFinder, query string, args ...any) ([]textRow, error) {
 	rows, err := tx.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
@@ -81,10 +85,10 @@ func holding(ctx context.Context, tx bun.Tx, traces domain.Traces, query string,
 	var found []textRow
 	for rows.Next() {
 		var row textRow
-		if err := rows.Scan(&row.id, &row.conversationID, &row.text); err != nil {
+		if err := rows.Scan(&row.id, &row.record, &row.seq, &row.text); err != nil {
 			return nil, err
 		}
-		if traces.In(row.text) {
+		if traces(row.text) {
 			found = append(found, row)
 		}
 	}

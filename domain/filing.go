@@ -130,8 +130,10 @@ func (c Card) Reinforce(quotes []Quote) (Filing, error) {
 	return Filing{Reinforced, c}, nil
 }
 
-// SaidBefore reports whether c is older news than other, as history that is read late may be.
-func (c Card) SaidBefore(other Card) bool { return c.lastSaid().Before(other.lastSaid()) }
+// SaidBefore reports whether c, which has just been recorded, is older news than other, as history that is read late may be.
+func (c Card) SaidBefore(other Card) bool {
+	return c.lastSaid(c.RecordedAt).Before(other.lastSaid(c.RecordedAt))
+}
 
 // Splice puts late among the earlier versions of head, by when each was said, and returns it and the versions that change.
 func Splice(versions []Card, head, late Card) (Card, []Card) {
@@ -186,11 +188,16 @@ func (c Card) replacedBy(next Card) Card {
 	return c
 }
 
-// lastSaid is the latest time at which anyone stated c.
-func (c Card) lastSaid() time.Time {
-	var said time.Time
+// lastSaid is the latest time at which anyone stated c. A time after now came from a wrong
+// clock or a mistyped date, and would keep the card from being replaced until then.
+func (c Card) lastSaid(now time.Time) (said time.Time) {
 	for _, q := range c.Quotes {
-		said = latest(said, q.At)
+		if !q.At.After(now) {
+			said = latest(said, q.At)
+		}
 	}
-	return cmp.Or(said, c.RecordedAt)
+	if said.IsZero() && !c.RecordedAt.After(now) {
+		return c.RecordedAt
+	}
+	return said
 }

@@ -169,3 +169,17 @@ func TestAnswerReview(t *testing.T) {
 		require.Len(t, pending, 3)
 	})
 }
+
+func TestAddCard_ADateInTheFutureKeepsNoCardFromBeingReplaced(t *testing.T) {
+	l := repotest.SQLite(t)
+	pass := stopClock(l)
+	mustFile(t, l, decisionSaid("said", "Use npm", 20), domain.Accepted)
+	pass(10 * 24 * time.Hour)
+	mustFile(t, l, decisionSaid("recorded", "Use make", 11), domain.Accepted)
+	pass(-8 * 24 * time.Hour)
+	for _, old := range []string{"said", "recorded"} {
+		next := decisionSaid("after_"+old, "Use just", 2)
+		next.Supersedes = old
+		require.True(t, mustFile(t, l, next, domain.Superseded).Active(), old)
+	}
+}

@@ -29,12 +29,12 @@ func zoneOf(person domain.Person) *time.Location {
 	return zone
 }
 
-// spending selects the settled and the in-flight tokens of one demand since a time.
-func spending(db bun.IDB, demand domain.Demand, since time.Time) *bun.SelectQuery {
+// spending selects the settled and the in-flight tokens of one demand in a day. A clock that ran ahead may have left later ones.
+func spending(db bun.IDB, demand domain.Demand, start, end time.Time) *bun.SelectQuery {
 	const sum = "CAST(COALESCE(SUM(tokens) FILTER (WHERE outcome ? ?), 0) AS BIGINT)"
 	return db.NewSelect().Table("runs").
 		ColumnExpr(sum, bun.Safe("<>"), domain.RunStarted).ColumnExpr(sum, bun.Safe("="), domain.RunStarted).
-		Where("demand = ? AND started_at >= ?", demand, since)
+		Where("demand = ? AND started_at >= ? AND started_at < ?", demand, start, end)
 }
 
 // TeamSpending returns the tokens of one demand that everyone together has used in the current day in UTC.
@@ -42,6 +42,6 @@ func (l *Ledger) TeamSpending(ctx context.Context, demand domain.Demand) (spent 
 	now := l.now()
 	start, end := domain.LocalDay(now, time.UTC)
 	spent.Left = end.Sub(now)
-	err = spending(l.db, demand, start).Scan(ctx, &spent.Settled, &spent.InFlight)
+	err = spending(l.db, demand, start, end).Scan(ctx, &spent.Settled, &spent.InFlight)
 	return spent, wrap("add up the team's tokens", err)
 }

@@ -85,8 +85,9 @@ func (l *Ledger) line(personID string, queue domain.Queue, now time.Time, window
 		Order("due_at", "subject").Limit(int64(window))
 }
 
+// unrung also matches a job that was rung before the clock was set back. Its task found it not yet due.
 func unrung(now time.Time) schema.QueryWithArgs {
-	return bun.SafeQuery("leased_until < ? AND rung_at < ?", now, now.Add(-reringAfter))
+	return bun.SafeQuery("leased_until < ? AND rung_at NOT BETWEEN ? AND ?", now, now.Add(-reringAfter), now.Add(reringAfter))
 }
 
 // sameTicket matches a job only while it has the ticket that the caller saw.

@@ -118,3 +118,20 @@ func TestMakeDue_HistoryNeverHoldsUpLiveWork(t *testing.T) {
 		require.Equal(t, domain.QueueLive, queueAfter(live, old))
 	})
 }
+
+func TestJobs_AreRungAgainAfterTheClockIsSetBack(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		pass := stopClock(l)
+		rung := func() int {
+			jobs, err := l.Ring(t.Context(), domain.Self, 4)
+			require.NoError(t, err)
+			return len(jobs)
+		}
+		require.NoError(t, l.MakeDue(t.Context(), observeJob("a")))
+		require.Equal(t, 1, rung())
+		pass(-8 * time.Hour)
+		tryClaim(t, l, "a", false)
+		require.NoError(t, l.Hurry(t.Context(), domain.Self))
+		require.Equal(t, []int{1, 0}, []int{rung(), rung()})
+	})
+}

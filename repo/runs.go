@@ -40,7 +40,7 @@ func (l *Ledger) StartRun(ctx context.Context, run domain.Run, dailyTokens int) 
 				return err
 			}
 			spent := domain.Spending{Left: end.Sub(run.StartedAt)}
-			if err := spending(tx, run.Demand, start).Where("person_id = ?", run.PersonID).Scan(ctx, &spent.Settled, &spent.InFlight); err != nil {
+			if err := spending(tx, run.Demand, start, end).Where("person_id = ?", run.PersonID).Scan(ctx, &spent.Settled, &spent.InFlight); err != nil {
 				return err
 			}
 			if err := spent.Admit(dailyTokens); err != nil {

@@ -84,3 +84,13 @@ func TestDailyTokensEndWithTheLocalDay(t *testing.T) {
 		require.NoError(t, spend(domain.Background))
 	})
 }
+
+func TestDailyTokensLeaveOutADayThatHasNotCome(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, ledger *repo.Ledger) {
+		pass := stopClock(ledger)
+		require.NoError(t, ledger.StartRun(t.Context(), startedRun(domain.Background, 100), 100))
+		pass(-30 * 24 * time.Hour)
+		require.NoError(t, ledger.StartRun(t.Context(), startedRun(domain.Background, 100), 100))
+		require.Error(t, ledger.StartRun(t.Context(), startedRun(domain.Background, 100), 100))
+	})
+}

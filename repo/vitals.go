@@ -50,7 +50,7 @@ func (l *Ledger) MostUsedToday(ctx context.Context) (most domain.DailyUse, err e
 	for _, person := range people {
 		start, end := domain.LocalDay(l.now(), zoneOf(person))
 		var settled, inFlight, analyses int
-		err := spending(l.db, domain.Background, start).ColumnExpr("(?)", countAnalyses(l.db, person.ID, start, end)).
+		err := spending(l.db, domain.Background, start, end).ColumnExpr("(?)", countAnalyses(l.db, person.ID, start, end)).
 			Where("person_id = ?", person.ID).Scan(ctx, &settled, &inFlight, &analyses)
 		if err != nil {
 			return most, wrap("count today's use", err)

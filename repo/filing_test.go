@@ -183,3 +183,15 @@ func TestAddCard_ADateInTheFutureKeepsNoCardFromBeingReplaced(t *testing.T) {
 		require.True(t, mustFile(t, l, next, domain.Superseded).Active(), old)
 	}
 }
+
+func TestFileProposal_FollowsAMergeDuringTheModelsTurn(t *testing.T) {
+	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
+		card := decisionSaid("a", "Use pnpm", 1)
+		c := captureInto(t, l, "s_a", []domain.Event{{ID: "e_a", Role: domain.RoleUser, Text: "Use pnpm?"}})
+		require.NoError(t, l.MergeProjects(t.Context(), shop.ProjectID, "p_store"))
+		batch := domain.Batch{ConversationID: c.ID, FirstRecord: 1, LastRecord: 1}
+		filing, err := l.FileProposal(t.Context(), batch, domain.Proposal{ID: "1"}, repo.Submission{Card: card})
+		require.NoError(t, err)
+		require.Equal(t, "p_store", filing.Card.ProjectID)
+	})
+}

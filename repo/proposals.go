@@ -29,6 +29,10 @@ func (l *Ledger) FileProposal(ctx context.Context, b domain.Batch, p domain.Prop
 		if err := checkQuoted(ctx, tx, b, submission.Card.Quotes); err != nil {
 			return err
 		}
+		// The project may have been merged into another during the model's turn.
+		if err := tx.NewRaw("SELECT project_id FROM conversations WHERE id = ?", b.ConversationID).Scan(ctx, &submission.Card.ProjectID); err != nil {
+			return err
+		}
 		if submission.Reinforces != "" {
 			filing, err = reinforce(ctx, tx, submission.Card.Scope(), submission.Reinforces, submission.Card.Quotes)
 		} else {

@@ -100,3 +100,22 @@ func TestMCP_StoresNothingThatIsTooLongOrOffLimits(t *testing.T) {
 	require.Contains(t, refusal(l, "voted"), "paused")
 	require.Empty(t, l.FilesHolding("quokkazebra"))
 }
+
+func TestMCP_FollowsAMergeAndTheSettingsWhileItRuns(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	l.Run("remember", "the canary region is eu-north")
+	agent, blog := l.MCP(t.Context()), l.In(l.Repository("blog", "git@example.com:acme/blog.git"))
+	remember := func(title string) string {
+		text, _ := agent.Call("remember", "bucket", "decision", "title", title, "rationale", "voted")
+		return text
+	}
+	blog.Run("project", "merge", l.Dir, "--yes")
+	found, _ := agent.Call("search", "query", "canary")
+	require.Contains(t, found, "eu-north")
+	remember("Cache in Redis")
+	require.Contains(t, blog.Run("search", "cache"), "Cache in Redis")
+
+	l.Configure("[capture]\nnever_read = ['" + l.Dir + "']\n")
+	require.Contains(t, remember("Queue in Kafka"), "nothing was stored")
+}

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tacit-memory/tacit/internal/build"
+	"github.com/tacit-memory/tacit/internal/capture"
 	"github.com/tacit-memory/tacit/internal/mcp"
 )
 
@@ -18,8 +19,11 @@ func (c *cli) mcpCommand() *cobra.Command {
 		Args:    takes(0, 0),
 		RunE: c.inProject(func(ctx context.Context, h here, _ []string) error {
 			server := mcp.Server{
-				Memory: h.Memory, Sizes: h.Config.Memory, Scope: h.scope, Folder: h.place.Folder,
-				Version: build.Version(), OffLimits: h.Capture.OffLimits(h.place.Folder),
+				Memory: h.Memory, Sizes: h.Config.Memory, Place: h.place, Version: build.Version(),
+				OffLimits: func() (bool, error) {
+					_, cfg, err := c.settings()
+					return capture.Service{NeverRead: cfg.Capture.Folders()}.OffLimits(h.place.Folder), err
+				},
 			}
 			return server.Serve(ctx, c.stdin, c.stdout)
 		}),

@@ -25,11 +25,10 @@ const (
 type Server struct {
 	Memory  memory.Service
 	Sizes   config.Memory
-	Scope   domain.Scope
-	Folder  string
+	Place   domain.Place
 	Version string
-	// OffLimits says that the user has told Tacit never to read Folder.
-	OffLimits bool
+	// OffLimits reports whether the user has by now told Tacit never to read the place.
+	OffLimits func() (bool, error)
 
 	files memory.Files
 }
@@ -42,12 +41,12 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	})
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
-	addTool(server, "search", "Find this project's memory cards: decisions, gotchas, facts, and the user's preferences and habits.", reads, s.search)
-	addTool(server, "show", "Show one card with all its quotes and links.", reads, s.show)
-	addTool(server, "history", "List every version of a card, oldest first.", reads, s.history)
-	addTool(server, "remember", "Record a decision or a gotcha of your own for later conversations. It is marked as an agent's. "+
+	addTool(s, server, "search", "Find this project's memory cards: decisions, gotchas, facts, and the user's preferences and habits.", reads, s.search)
+	addTool(s, server, "show", "Show one card with all its quotes and links.", reads, s.show)
+	addTool(s, server, "history", "List every version of a card, oldest first.", reads, s.history)
+	addTool(s, server, "remember", "Record a decision or a gotcha of your own for later conversations. It is marked as an agent's. "+
 		"What the user says is captured by itself, in their words: do not repeat it here.", adds, s.remember)
-	addTool(server, "flag", "Flag a card as wrong or out of date. The user decides in review; until then it stays.", adds, s.flag)
+	addTool(s, server, "flag", "Flag a card as wrong or out of date. The user decides in review; until then it stays.", adds, s.flag)
 	err := server.Run(ctx, newStdio(in, out))
 	if errors.Is(err, context.Canceled) {
 		return nil
@@ -56,10 +55,15 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 // addTool registers a tool whose result is text. An error goes back to the agent, which may fix its call.
-func addTool[In any](server *sdk.Server, name, description string, hints *sdk.ToolAnnotations, run func(context.Context, In) (string, error)) {
+func addTool[In any](s *Server, server *sdk.Server, name, description string, hints *sdk.ToolAnnotations, run func(context.Context, domain.Scope, In) (string, error)) {
 	sdk.AddTool(server, &sdk.Tool{Name: name, Description: description, Annotations: hints},
 		func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-			text, err := run(ctx, in)
+			// The server lasts as long as its conversation, in which the project may be merged into another.
+			workspace, err := s.Memory.Ledger.Workspace(ctx, s.Place)
+			if err != nil {
+				return nil, nil, err
+			}
+			text, err := run(ctx, domain.Scope{PersonID: domain.Self, ProjectID: workspace.ProjectID}, in)
 			if err != nil {
 				return nil, nil, err
 			}
@@ -73,7 +77,7 @@ type searchInput struct {
 	AsOf  string `json:"as_of,omitempty" jsonschema:"a date such as 2026-11-03, to search the cards as they stood on that day"`
 }
 
-func (s *Server) search(ctx context.Context, in searchInput) (string, error) {
+func (s *Server) search(ctx context.Context, scope domain.Scope, in searchInput) (string, error) {
 	asOf, err := memory.ParseAsOf(in.AsOf)
 	if err != nil {
 		return "", err
@@ -81,17 +85,17 @@ func (s *Server) search(ctx context.Context, in searchInput) (string, error) {
 	if in.Limit < 1 {
 		in.Limit = usualResults
 	}
-	matches, err := s.Memory.Search(ctx, recall.Query{Text: in.Query, Scope: s.Scope, Limit: min(in.Limit, mostResults), AsOf: asOf})
+	matches, err := s.Memory.Search(ctx, recall.Query{Text: in.Query, Scope: scope, Limit: min(in.Limit, mostResults), AsOf: asOf})
 	if err != nil || len(matches) == 0 {
 		return "No card matches.", err
 	}
 	var texts []string
 	for _, match := range matches {
-		entry, err := s.Memory.Entry(ctx, s.Scope, match.Card)
+		entry, err := s.Memory.Entry(ctx, scope, match.Card)
 		if err != nil {
 			return "", err
 		}
-		entry.Missing = s.files.Missing(s.Folder, entry.Card)
+		entry.Missing = s.files.Missing(s.Place.Folder, entry.Card)
 		texts = append(texts, entry.Brief(s.Sizes))
 	}
 	return memory.Records(texts...), nil
@@ -101,14 +105,14 @@ type cardInput struct {
 	ID string `json:"id" jsonschema:"the card's id"`
 }
 
-func (s *Server) show(ctx context.Context, in cardInput) (string, error) {
-	entry, err := s.Memory.Show(ctx, s.Scope, in.ID)
-	entry.Missing = s.files.Missing(s.Folder, entry.Card)
+func (s *Server) show(ctx context.Context, scope domain.Scope, in cardInput) (string, error) {
+	entry, err := s.Memory.Show(ctx, scope, in.ID)
+	entry.Missing = s.files.Missing(s.Place.Folder, entry.Card)
 	return memory.Records(entry.Whole()), err
 }
 
-func (s *Server) history(ctx context.Context, in cardInput) (string, error) {
-	versions, err := s.Memory.History(ctx, s.Scope, in.ID)
+func (s *Server) history(ctx context.Context, scope domain.Scope, in cardInput) (string, error) {
+	versions, err := s.Memory.History(ctx, scope, in.ID)
 	var texts []string
 	for _, card := range versions {
 		texts = append(texts, memory.Entry{Card: card}.Brief(s.Sizes))
@@ -125,8 +129,8 @@ type rememberInput struct {
 	Fix       string `json:"fix,omitempty"       jsonschema:"required for a gotcha: what to do about it"`
 }
 
-func (s *Server) remember(ctx context.Context, in rememberInput) (string, error) {
-	if err := s.checkCapturing(ctx); err != nil {
+func (s *Server) remember(ctx context.Context, scope domain.Scope, in rememberInput) (string, error) {
+	if err := s.checkCapturing(ctx, scope); err != nil {
 		return "", err
 	}
 	bucket, err := domain.ParseBucket(in.Bucket)
@@ -134,14 +138,14 @@ func (s *Server) remember(ctx context.Context, in rememberInput) (string, error)
 		return "", err
 	}
 	card := domain.Card{
-		Bucket: bucket, Title: in.Title, Body: in.Body, Origin: domain.ByAgent, Branch: place.Of(s.Folder).Branch,
+		Bucket: bucket, Title: in.Title, Body: in.Body, Origin: domain.ByAgent, Branch: place.Of(s.Place.Folder).Branch,
 		Fields: domain.Fields{Rationale: in.Rationale, Symptom: in.Symptom, Fix: in.Fix},
 		Quotes: []domain.Quote{{Role: domain.RoleAssistant, Text: strings.TrimSpace(in.Title + "\n" + in.Body)}},
 	}
 	if err := bucket.Admits(card.Quotes); err != nil { // the cause that matters comes before any missing field
 		return "", err
 	}
-	filing, err := s.Memory.Add(ctx, s.Scope, card)
+	filing, err := s.Memory.Add(ctx, scope, card)
 	if filing.Outcome == domain.Duplicate {
 		return "Already known as " + filing.Card.ID + ".", err
 	}
@@ -153,19 +157,23 @@ type flagInput struct {
 	Reason string `json:"reason" jsonschema:"what shows that it is wrong"`
 }
 
-func (s *Server) flag(ctx context.Context, in flagInput) (string, error) {
-	if err := s.checkCapturing(ctx); err != nil {
+func (s *Server) flag(ctx context.Context, scope domain.Scope, in flagInput) (string, error) {
+	if err := s.checkCapturing(ctx, scope); err != nil {
 		return "", err
 	}
-	review, err := s.Memory.Flag(ctx, s.Scope, in.ID, in.Reason)
+	review, err := s.Memory.Flag(ctx, scope, in.ID, in.Reason)
 	return "Flagged as " + review.ID + ". The user will see it in `tacit review`.", err
 }
 
 // checkCapturing keeps an agent from storing what the user has told Tacit not to read.
-func (s *Server) checkCapturing(ctx context.Context) error {
-	here := domain.Conversation{Workspace: domain.Workspace{ProjectID: s.Scope.ProjectID}, Folder: s.Folder}
+func (s *Server) checkCapturing(ctx context.Context, scope domain.Scope) error {
+	here := domain.Conversation{Workspace: domain.Workspace{ProjectID: scope.ProjectID}, Folder: s.Place.Folder}
 	paused, err := s.Memory.Ledger.Paused(ctx, here)
-	if err == nil && (paused || s.OffLimits) {
+	if err != nil {
+		return err
+	}
+	offLimits, err := s.OffLimits()
+	if paused || offLimits {
 		return errors.New("nothing was stored: the user has paused Tacit, or keeps it out of this folder")
 	}
 	return err

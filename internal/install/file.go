@@ -1,6 +1,7 @@
 package install
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -28,6 +29,9 @@ func readFile(path string) (*file, error) {
 	}
 	if _, linkErr := os.Lstat(path); err != nil && linkErr == nil {
 		return nil, fmt.Errorf("%s links to a file that is not there", path)
+	}
+	if bytes.IndexByte(content, 0) >= 0 { // as in UTF-16, which looks right in an editor and which no client reads
+		return nil, fmt.Errorf("%s is not UTF-8; save it in that encoding", path)
 	}
 	f := &file{path: path, exists: err == nil, text: strings.TrimPrefix(string(content), byteOrderMark)}
 	f.mark = string(content[:len(content)-len(f.text)])

@@ -129,6 +129,12 @@ func TestLaterEditsSurviveUninstall(t *testing.T) {
 	assert.JSONEq(t, `{"hooks": {"UserPromptSubmit": [{"hooks": [{"command": "mine"}]}]}}`, m.files()[".claude/settings.json"])
 }
 
+func TestAFileInUTF16IsNamedAsSuch(t *testing.T) {
+	m := newMachine(t, map[string]string{".claude/settings.json": "\xff\xfe{\x00}\x00"})
+	_, err := install.Install(m.targets, commands, m.dir)
+	require.ErrorContains(t, err, "settings.json is not UTF-8")
+}
+
 func TestOneBadFileChangesNothing(t *testing.T) {
 	for _, bad := range [][2]string{
 		{".claude/settings.json", `{"key": hunter2}`},

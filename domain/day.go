@@ -5,15 +5,15 @@ import "time"
 // LocalDay returns the bounds of the calendar day that holds t in zone.
 func LocalDay(t time.Time, zone *time.Location) (start, end time.Time) {
 	year, month, day := t.In(zone).Date()
-	return dayStart(year, month, day, zone), dayStart(year, month, day+1, zone)
+	return Midnight(time.Date(year, month, day, 0, 0, 0, 0, zone)), Midnight(time.Date(year, month, day+1, 0, 0, 0, 0, zone))
 }
 
-func dayStart(year int, month time.Month, day int, zone *time.Location) time.Time {
-	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if start.Hour() == 23 { // the clocks skipped this midnight
-		return start.Add(time.Hour)
+// Midnight mends a time that was asked for as a day's start. Where the clocks skipped that hour, Go gives 23:00 of the day before.
+func Midnight(t time.Time) time.Time {
+	if _, change := t.ZoneBounds(); t.Hour() == 23 && change.After(t) && change.Sub(t) == time.Hour {
+		return change
 	}
-	return start
+	return t
 }
 
 // Datable reports whether t's year has four digits in every zone, which both databases and JSON need.

@@ -38,7 +38,7 @@ func (c Card) Recorded(now time.Time) Card {
 	c.Version, c.RecordedAt = 1, now.UTC()
 	if c.ValidFrom.IsZero() {
 		stated, _ := time.ParseInLocation(time.DateOnly, c.Fields.ValidFrom, now.Location())
-		c.ValidFrom = cmp.Or(stated.UTC(), c.Since())
+		c.ValidFrom = cmp.Or(Midnight(stated).UTC(), c.Since())
 	}
 	return c
 }

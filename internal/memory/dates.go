@@ -40,6 +40,9 @@ func ParseDate(text string, in *time.Location) (time.Time, error) {
 	case errMonth == nil && !dayFirst.Equal(monthFirst):
 		return time.Time{}, fmt.Errorf("%q could be %s or %s; write it in that form", text, dayFirst.Format(time.DateOnly), monthFirst.Format(time.DateOnly))
 	}
+	if !strings.Contains(text, ":") {
+		return domain.Midnight(dayFirst), nil
+	}
 	return dayFirst, nil
 }
 
@@ -58,7 +61,8 @@ func ParseAsOf(text string) (time.Time, error) {
 	}
 	at, err := ParseDate(text, time.Local)
 	if err == nil && !strings.Contains(text, ":") {
-		at = at.AddDate(0, 0, 1).Add(-time.Nanosecond)
+		_, end := domain.LocalDay(at, time.Local)
+		at = end.Add(-time.Nanosecond)
 	}
 	return at, err
 }

@@ -31,6 +31,18 @@ func TestParseDate(t *testing.T) {
 	}
 }
 
+func TestParseDate_ADayWhoseMidnightWasSkipped(t *testing.T) {
+	santiago, err := time.LoadLocation("America/Santiago")
+	require.NoError(t, err)
+	for text, want := range map[string]string{"2026-09-06": "2026-09-06 01:00:00", "2026-09-05 23:00": "2026-09-05 23:00:00"} {
+		got, err := memory.ParseDate(text, santiago)
+		require.NoError(t, err)
+		require.Equal(t, want, got.Format(time.DateTime))
+	}
+	card := domain.Card{Fields: domain.Fields{ValidFrom: "2026-09-06"}}.Recorded(time.Now().In(santiago))
+	require.Equal(t, "2026-09-06", card.ValidFrom.In(santiago).Format(time.DateOnly))
+}
+
 func TestParseAsOf_APeriodStandsForItsEnd(t *testing.T) {
 	for text, want := range map[string]string{
 		"Sept 3 2026": "2026-09-03", "2026-10-01": "2026-10-01", "2026": "2026-12-31", "2026年": "2026-12-31", "2026-10": "2026-10-31",

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/tacit-memory/tacit/domain"
 )
 
 // phrase is a way to name a period. Its pattern names its groups after what they hold.
@@ -86,7 +88,7 @@ func readDate(groups map[string]string, now time.Time) (period, bool) {
 	if groups["day"] != "" {
 		d, size = number(groups["day"]), day
 	}
-	date := time.Date(y, time.Month(m), d, 0, 0, 0, 0, now.Location())
+	date := domain.Midnight(time.Date(y, time.Month(m), d, 0, 0, 0, 0, now.Location()))
 	exists := int(date.Month()) == m && date.Day() == d
 	if groups["year"] == "" && date.After(now) {
 		date = date.AddDate(-1, 0, 0)

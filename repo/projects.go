@@ -58,6 +58,23 @@ func (l *Ledger) Projects(ctx context.Context) (projects []domain.Project, err e
 	return projects, wrap("list projects", err)
 }
 
+// OtherFolder is a folder, besides its root, that a project has been seen in.
+type OtherFolder struct{ ProjectID, Root, Folder, Birth string }
+
+// OtherFolders returns those of every project.
+func (l *Ledger) OtherFolders(ctx context.Context) (others []OtherFolder, err error) {
+	err = l.db.NewRaw(`SELECT project_id, root, substr(key, length(?0) + 1) AS folder, birth FROM project_keys JOIN projects ON id = project_id
+		WHERE substr(key, 1, length(?0)) = ?0 AND key <> ?0 || root ORDER BY key`, domain.FolderKey("")).Scan(ctx, &others)
+	return others, wrap("list folders", err)
+}
+
+// MoveRoot makes a folder its project's root, unless the root has changed since it was listed.
+func (l *Ledger) MoveRoot(ctx context.Context, to OtherFolder) error {
+	return l.write(ctx, "move project", func(ctx context.Context, tx bun.Tx) error {
+		return exec(tx.NewUpdate().Table("projects").Set("root = ?", to.Folder).Where("id = ? AND root = ?", to.ProjectID, to.Root).Exec(ctx))
+	})
+}
+
 // MergeProjects moves all that one project holds, and its remotes and folders, into another.
 func (l *Ledger) MergeProjects(ctx context.Context, from, into string) error {
 	return l.write(ctx, "merge projects", func(ctx context.Context, tx bun.Tx) error {

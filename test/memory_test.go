@@ -111,6 +111,17 @@ func TestProjectMerge_BringsTheCardsAlong(t *testing.T) {
 	require.Contains(t, old.Run("search", "canary"), "eu-north")
 }
 
+func TestProject_IsNotNamedAfterACloneThatIsGone(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	const remote = "git@example.com:acme/blog.git"
+	blog, scratch := l.In(l.Repository("blog", remote)), l.In(l.Repository("scratch", remote))
+	blog.Run("directives", "add", "--here", "Never edit files under gen/.")
+	scratch.Run("export")
+	require.NoError(t, os.RemoveAll(scratch.Dir))
+	require.Regexp(t, "^blog +"+blog.Dir+"\n.* active, typed", blog.Run("directives"))
+}
+
 func TestIngest_ASecondRunAddsNothingAndCallsNoModel(t *testing.T) {
 	t.Parallel()
 	model := scripted.New(t)

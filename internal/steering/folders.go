@@ -11,12 +11,16 @@ import (
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
+	"github.com/tacit-memory/tacit/internal/place"
 	"github.com/tacit-memory/tacit/repo"
 )
 
 // CheckFolders pauses the trials of workspaces whose folder is gone from this machine, in every
 // clone and worktree. It looks at the disk, so only a laptop calls it.
 func (s *Service) CheckFolders(ctx context.Context) error {
+	if err := s.mendRoots(ctx); err != nil {
+		return err
+	}
 	book, err := s.ledger.Playbook(ctx, domain.Self, s.rules)
 	if err != nil {
 		return err
@@ -39,6 +43,25 @@ func (s *Service) CheckFolders(ctx context.Context) error {
 		}
 		if err := s.changeEveryHome(ctx, domain.Self, func(book *domain.Playbook) { book.Lose(w.Key, cmp.Or(w.Seen, s.ledger.Now())) }); err != nil {
 			return err
+		}
+	}
+	return nil
+}
+
+// mendRoots gives each project whose folder is gone another of its clones, since workspaces are named after that folder.
+func (s *Service) mendRoots(ctx context.Context) error {
+	others, err := s.ledger.OtherFolders(ctx)
+	if err != nil {
+		return err
+	}
+	for _, other := range others {
+		if exists(other.Root) {
+			continue
+		}
+		if where := place.Of(other.Folder); !where.Gone && where.Main == other.Folder && where.Birth == other.Birth {
+			if err := s.ledger.MoveRoot(ctx, other); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -144,6 +144,7 @@ func TestText_DropsPrivatePassages(t *testing.T) {
 		"a<\tPRIVATE\n>b</\u3000private\u00a0>c":           "ac",
 		"a < private > never closed":                       "a ",
 		`a<private why="pay">b</private>c`:                 "ac",
+		`a<private if="x<y" or="<b>">b</private>c`:         "ac",
 		`a\<private\>b<\/private>c`:                        `a\c`,
 		"a<private>ssh -i <private key></private>c":        "ac",
 		"a<pri<private></private>vate >b":                  "a",

@@ -26,18 +26,27 @@ var attribute = domain.LazyRegexp(`^\s+[\w-]+\s*=`)
 
 // lastTag returns the tag that text ends in. It may be in any letter case, and have spaces or attributes.
 func lastTag(text string) (t tag, ok bool) {
-	inside, ok := strings.CutSuffix(text, ">")
-	start := strings.LastIndexAny(inside, "<>")
-	if !ok || start < 0 || inside[start] != '<' {
-		return tag{}, false
+	open, ok := strings.CutSuffix(text, ">")
+	open = strings.TrimRightFunc(open, isPadding)
+	for start := len(open); ok; { // an attribute may hold a <
+		if start = strings.LastIndexAny(open[:start], "<>"); start < 0 || open[start] != '<' {
+			break
+		}
+		if word, closes, found := readTag(open[start+1:]); found {
+			return tag{start, len(text), closes, word}, true
+		}
 	}
-	inside, closes := strings.CutPrefix(strings.TrimFunc(inside[start+1:], isPadding), "/")
+	return tag{}, false
+}
+
+// readTag reads what stands between a tag's brackets.
+func readTag(inside string) (word string, closes, ok bool) {
+	inside, closes = strings.CutPrefix(strings.TrimLeftFunc(inside, isPadding), "/")
 	if inside = strings.TrimLeftFunc(inside, isPadding); !hasPrefixFold(inside, privateWord) {
-		return tag{}, false
+		return "", false, false
 	}
 	word, rest := inside[:len(privateWord)], inside[len(privateWord):]
-	return tag{start, len(text), closes, word},
-		rest == "" || word != typeName && !strings.HasSuffix(rest, "/") && attribute().MatchString(rest)
+	return word, closes, rest == "" || word != typeName && !strings.HasSuffix(rest, "/") && attribute().MatchString(rest)
 }
 
 // isPadding takes in the backslash, with which Markdown and JSON escape a bracket or a slash.
@@ -54,10 +63,12 @@ func tags(text string) iter.Seq[tag] {
 			if isLetter(text[at]) && !hasPrefixFold(text[at:], privateWord) { // most markup and code
 				continue
 			}
-			if length := strings.IndexAny(text[at:], "<>"); length >= 0 && text[at+length] == '>' {
-				if t, ok := lastTag(text[:at+length+1]); ok && !yield(t) {
-					return
-				}
+			length := strings.IndexByte(text[at:], '>')
+			if at += length + 1; length < 0 {
+				return
+			}
+			if t, ok := lastTag(text[:at]); ok && !yield(t) {
+				return
 			}
 		}
 	}

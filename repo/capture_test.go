@@ -31,9 +31,10 @@ func captureInto(t *testing.T, l *repo.Ledger, session string, events []domain.E
 func TestCapture_DeclinesAnIntentThatIsAQuestion(t *testing.T) {
 	l := repotest.SQLite(t)
 	captureInto(t, l, "a", []domain.Event{{ID: "1", Role: domain.RoleUser, Text: "Remember that time we broke prod?", At: march(1)}})
-	declined, err := l.Intents(t.Context(), domain.IntentDeclined)
+	declined, err := l.IntentsWithoutCard(t.Context())
 	require.NoError(t, err)
 	require.Len(t, declined, 1)
+	require.Equal(t, domain.IntentDeclined, declined[0].State)
 	require.Empty(t, declined[0].CardID)
 	require.Contains(t, declined[0].Reason, "it is a question")
 }
@@ -56,11 +57,13 @@ func TestCapture_CountsEachEventAndTurnOnce(t *testing.T) {
 		fork := captureInto(t, l, "b", append(events, domain.Event{ID: "4", Line: 12}), done, domain.Digest{ID: "t2"})
 		require.Equal(t, []int{1, 1, 1}, []int{fork.Events, fork.Records, fork.Turns})
 
-		intents, err := l.Intents(t.Context(), domain.IntentAnswered)
-		require.NoError(t, err)
-		require.Len(t, intents, 1)
-		card, err := l.Card(t.Context(), intents[0].CardID)
-		require.NoError(t, err)
+		var cards []domain.Card
+		for page, err := range l.ProjectCards(t.Context(), c.ProjectID) {
+			require.NoError(t, err)
+			cards = append(cards, page...)
+		}
+		require.Len(t, cards, 1)
+		card := cards[0]
 		require.Equal(t, events[0].Text, card.Quotes[0].Text)
 		known, err := l.Knowledge(t.Context(), c)
 		require.NoError(t, err)

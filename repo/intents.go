@@ -9,12 +9,6 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// Intents returns the intents in a state, oldest first.
-func (l *Ledger) Intents(ctx context.Context, state domain.IntentState) (intents []domain.Intent, err error) {
-	err = l.db.NewSelect().Model(&intents).Where("state = ?", state).Order("created_at", "id").Scan(ctx)
-	return intents, wrap("list intents", err)
-}
-
 // withoutCard picks the intents that got no card, and that the user has not let go.
 func withoutCard(q *bun.SelectQuery) *bun.SelectQuery {
 	return q.Where("state IN (?, ?) AND reason <> ?", domain.IntentDeferred, domain.IntentDeclined, domain.Dismissal)

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -199,9 +200,9 @@ func (f *fixture) states() (states []domain.BatchState) {
 }
 
 func (f *fixture) intents(state domain.IntentState) []domain.Intent {
-	intents, err := f.Ledger.Intents(f.t.Context(), state)
+	intents, err := f.Ledger.IntentsWithoutCard(f.t.Context())
 	require.NoError(f.t, err)
-	return intents
+	return slices.DeleteFunc(intents, func(i domain.Intent) bool { return i.State != state })
 }
 
 func (f *fixture) lastRequest() scripted.Request {

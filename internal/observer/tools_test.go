@@ -33,7 +33,8 @@ func TestAnIntentIsAnsweredDeclinedOrDeferred(t *testing.T) {
 		require.Empty(t, f.drain())
 
 		assert.Equal(t, 2, f.cursor())
-		assert.Len(t, f.intents(domain.IntentAnswered), 2)
+		require.Len(t, f.intents(domain.IntentDeclined), 1)
+		require.Len(t, f.intents(domain.IntentDeferred), 1, "so the other two were answered")
 		assert.Equal(t, "记住 部署前先备份", f.cards()[1].Quotes[1].Text)
 		assert.Equal(t, "not about the project", f.intents(domain.IntentDeclined)[0].Reason)
 		assert.Equal(t, "#remember the port is 5433", f.intents(domain.IntentDeferred)[0].Text)

@@ -135,6 +135,10 @@ func TestDigest_PrintsRedactedTurnsAndStoresNothing(t *testing.T) {
 	require.Contains(t, result.Stderr, "notes.md: not a transcript")
 	require.Contains(t, result.Stdout, "3 steps, 2 tool calls")
 	require.NoDirExists(t, l.Home)
+
+	homeless := l.Command("tacit", "digest", secret)
+	homeless.Env = []string{}
+	require.Contains(t, l.Finish(homeless).Stdout, "3 steps, 2 tool calls")
 }
 
 func TestCommands_AWrongArgumentIsNamed(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 	"github.com/tacit-memory/tacit/internal/agent"
 	"github.com/tacit-memory/tacit/internal/agent/clients"
 	"github.com/tacit-memory/tacit/internal/app"
+	"github.com/tacit-memory/tacit/internal/config"
 	"github.com/tacit-memory/tacit/internal/redact"
 	"github.com/tacit-memory/tacit/internal/report"
 )
@@ -69,8 +70,10 @@ func (c *cli) digestCommand() *cobra.Command {
 		Example: "  tacit digest ~/.claude/projects/-home-me-shop/*.jsonl\n  tacit digest --json rollout.jsonl | jq 'select(.corrected)'",
 		Args:    takes(1, -1),
 		RunE: func(_ *cobra.Command, paths []string) error {
-			_, cfg, err := c.settings()
-			if err != nil {
+			dir, cfg, err := c.settings()
+			if dir == "" { // it stores nothing, so it needs no home
+				cfg, err = config.Default(), nil
+			} else if err != nil {
 				return err
 			}
 			reader := app.NewReader(redact.New(), cfg)

@@ -8,14 +8,20 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-// probeEvery is how rarely a provider is tried while it needs the user.
-const probeEvery = 15 * time.Minute
+const (
+	// probeEvery is how rarely a provider is tried while it needs the user.
+	probeEvery = 15 * time.Minute
+	// failuresInARow is how many show that the provider is down rather than a request at fault.
+	// Each job backs off by itself, but a backlog of thousands would still call all the time.
+	failuresInARow = 50
+)
 
-// breaker stops calls to a provider that has said they are of no use for now.
+// breaker stops calls to a provider that has said, or shown, that they are of no use for now.
 type breaker struct {
-	mu    sync.Mutex
-	cause *domain.HoldError
-	until time.Time
+	mu       sync.Mutex
+	cause    *domain.HoldError
+	until    time.Time
+	failures int
 }
 
 func (b *breaker) check(now time.Time) error {
@@ -45,7 +51,7 @@ func (b *breaker) held(now time.Time) error {
 // note takes in how a call ended.
 func (b *breaker) note(err error, now time.Time) {
 	held, ok := errors.AsType[*domain.HoldError](err)
-	if !ok || !held.Reason.Waits() {
+	if !ok {
 		b.reset()
 		return
 	}
@@ -54,11 +60,17 @@ func (b *breaker) note(err error, now time.Time) {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.cause, b.until = held, now.Add(held.After)
+	if held.Reason.Waits() {
+		b.cause, b.until = held, now.Add(held.After)
+	} else if b.failures++; b.failures%failuresInARow == 0 {
+		b.cause, b.until = held, now.Add(held.Reason.Delay(b.failures/failuresInARow))
+	} else if b.cause != nil && b.cause.Reason.Waits() { // what it waited for has been mended
+		b.cause = nil
+	}
 }
 
 func (b *breaker) reset() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.cause = nil
+	b.cause, b.failures = nil, 0
 }

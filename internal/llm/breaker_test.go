@@ -22,3 +22,24 @@ func TestOneCallerProbesNowAndThen(t *testing.T) {
 	b.note(nil, now)
 	assert.NoError(t, b.admit(now))
 }
+
+func TestAProviderThatIsDownIsCalledLessAndLess(t *testing.T) {
+	var b breaker
+	now := time.Unix(0, 0)
+	callsIn := func(span time.Duration, result error) (calls int) {
+		for end := now.Add(span); now.Before(end); now = now.Add(100 * time.Millisecond) {
+			if b.admit(now) == nil {
+				b.note(result, now)
+				calls++
+			}
+		}
+		return calls
+	}
+	down := hold(domain.TurnFailed, nil)
+	assert.Equal(t, failuresInARow, callsIn(5*time.Second, down))
+	callsIn(time.Hour, down)
+	assert.LessOrEqual(t, callsIn(time.Hour, down), 4*failuresInARow)
+
+	assert.Positive(t, callsIn(15*time.Minute, nil))
+	assert.Equal(t, failuresInARow, callsIn(5*time.Second, down), "one answer ends the count")
+}

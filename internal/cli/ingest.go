@@ -26,8 +26,8 @@ type estimate struct {
 }
 
 func (e estimate) String() string {
-	text := fmt.Sprintf("%s found, %d with something new (%.1f MB). Learning from them takes about %s model tokens",
-		report.Count(e.Transcripts, "transcript"), e.New, float64(e.NewBytes)/1e6, report.Whole(int(e.Tokens)))
+	text := fmt.Sprintf("%s found, %s with something new (%.1f MB). Learning from them takes about %s model tokens",
+		report.Count(e.Transcripts, "transcript"), report.Whole(e.New), float64(e.NewBytes)/1e6, report.Whole(int(e.Tokens)))
 	if e.Cost > 0 {
 		text += fmt.Sprintf(", or $%.2f", e.Cost)
 	}

@@ -119,3 +119,25 @@ func TestMCP_FollowsAMergeAndTheSettingsWhileItRuns(t *testing.T) {
 	l.Configure("[capture]\nnever_read = ['" + l.Dir + "']\n")
 	require.Contains(t, remember("Queue in Kafka"), "nothing was stored")
 }
+
+func TestMCP_KeepsALongHistoryOutOfTheAgentsContext(t *testing.T) {
+	t.Parallel()
+	l := harness.New(t)
+	var versions strings.Builder
+	for v := 1; v <= 100; v++ {
+		fmt.Fprintf(&versions, `{"id":"v%d","bucket":"decision","title":"Use port %d","fields":{"rationale":"free"},"quote":"port %d","date":"%d-01-05"`, v, v, v, 2001+v/5)
+		if v > 1 {
+			fmt.Fprintf(&versions, `,"supersedes":"v%d"`, v-1)
+		}
+		versions.WriteString("}\n")
+	}
+	l.Run("import", l.Write("cards.jsonl", versions.String()))
+	agent := l.MCP(t.Context())
+	for _, tool := range []string{"show", "history"} {
+		text, _ := agent.Call(tool, "id", "v100")
+		require.Contains(t, text, "Use port 99")
+		require.NotContains(t, text, "Use port 50")
+		require.Contains(t, text, "`tacit "+tool+" ID` prints all")
+		require.Contains(t, l.Run(tool, "v100"), "Use port 50")
+	}
+}

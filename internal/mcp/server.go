@@ -42,8 +42,8 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	reads := &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}
 	adds := &sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}
 	addTool(s, server, "search", "Find this project's memory cards: decisions, gotchas, facts, and the user's preferences and habits.", reads, s.search)
-	addTool(s, server, "show", "Show one card with all its quotes and links.", reads, s.show)
-	addTool(s, server, "history", "List every version of a card, oldest first.", reads, s.history)
+	addTool(s, server, "show", "Show one card with its quotes and links.", reads, s.show)
+	addTool(s, server, "history", "List the versions of a card, oldest first.", reads, s.history)
 	addTool(s, server, "remember", "Record a decision or a gotcha of your own for later conversations. It is marked as an agent's. "+
 		"What the user says is captured by itself, in their words: do not repeat it here.", adds, s.remember)
 	addTool(s, server, "flag", "Flag a card as wrong or out of date. The user decides in review; until then it stays.", adds, s.flag)
@@ -108,16 +108,27 @@ type cardInput struct {
 func (s *Server) show(ctx context.Context, scope domain.Scope, in cardInput) (string, error) {
 	entry, err := s.Memory.Show(ctx, scope, in.ID)
 	entry.Missing = s.files.Missing(s.Place.Folder, entry.Card)
-	return memory.Records(entry.Whole()), err
+	leftOut := max(len(entry.Quotes), len(entry.Replaced), len(entry.Linked)) > mostResults
+	entry.Quotes, entry.Linked = memory.FirstAndLatest(entry.Quotes, mostResults), entry.Linked[:min(len(entry.Linked), mostResults)]
+	entry.Replaced = entry.Replaced[:min(len(entry.Replaced), mostResults)]
+	return memory.Records(entry.Whole()) + more(leftOut, "show"), err
+}
+
+// more tells the agent where the rest is. A whole history could fill its context, or lose its newest end to the client's cap.
+func more(leftOut bool, command string) string {
+	if !leftOut {
+		return ""
+	}
+	return "\nSome is left out; `tacit " + command + " ID` prints all."
 }
 
 func (s *Server) history(ctx context.Context, scope domain.Scope, in cardInput) (string, error) {
 	versions, err := s.Memory.History(ctx, scope, in.ID)
 	var texts []string
-	for _, card := range versions {
+	for _, card := range memory.FirstAndLatest(versions, mostResults) {
 		texts = append(texts, memory.Entry{Card: card}.Brief(s.Sizes))
 	}
-	return memory.Records(texts...), err
+	return memory.Records(texts...) + more(len(texts) < len(versions), "history"), err
 }
 
 type rememberInput struct {

@@ -59,12 +59,18 @@ func isLineBreak(r rune) bool { return strings.ContainsRune("\n\r\v\f\u0085\u202
 
 // Brief renders an entry for an agent: bounded, with contradictions before other links.
 func (e Entry) Brief(sizes config.Memory) string {
-	if n := len(e.Quotes); n > sizes.WhisperQuotes { // the words that made the card, and the latest
-		e.Quotes = slices.Concat(e.Quotes[:1], e.Quotes[n-sizes.WhisperQuotes+1:])
-	}
+	e.Quotes = FirstAndLatest(e.Quotes, sizes.WhisperQuotes)
 	e.Replaced = e.Replaced[:min(len(e.Replaced), sizes.ShownVersions)]
 	e.Linked = e.closestLinks(sizes)
 	return e.render(sizes.QuoteChars, func(asides int) int { return sizes.AsideChars / asides })
+}
+
+// FirstAndLatest returns at most n of a card's quotes or versions: the one that made it, and the latest.
+func FirstAndLatest[T any](all []T, n int) []T {
+	if len(all) <= n {
+		return all
+	}
+	return slices.Concat(all[:1], all[len(all)-n+1:])
 }
 
 // Whole renders an entry with nothing of its own card left out.

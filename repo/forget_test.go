@@ -88,10 +88,11 @@ func wordsLeft(t *testing.T, l *repo.Ledger, id string) (left string) {
 func TestForget_ACardWithManyQuotes(t *testing.T) {
 	repotest.Each(t, func(t *testing.T, l *repo.Ledger) {
 		saidOften(t, l, "a", func(int) string { return "port 80" }) // too short to be found as a copy
-		intents, err := l.Intents(t.Context(), domain.IntentAnswered)
-		require.NoError(t, err)
-		_, err = l.ForgetCard(t.Context(), intents[0].CardID)
-		require.NoError(t, err)
+		for cards, err := range l.ProjectCards(t.Context(), shop.ProjectID) {
+			require.NoError(t, err)
+			_, err = l.ForgetCard(t.Context(), cards[0].ID)
+			require.NoError(t, err)
+		}
 		require.Empty(t, wordsLeft(t, l, "a"))
 	})
 }

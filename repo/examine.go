@@ -52,7 +52,7 @@ func (l *Ledger) ExamineTurns(ctx context.Context, personID string, how Examinat
 				return err
 			}
 		}
-		return verifyRewrites(ctx, tx, personID)
+		return verifyRewrites(ctx, tx, personID, ids)
 	})
 	return more, err
 }

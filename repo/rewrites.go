@@ -101,10 +101,13 @@ func (l *Ledger) changeRewrite(ctx context.Context, personID, id string, change 
 }
 
 // verifyRewrites sets each applied rewrite against the turn that followed it in its project, once that has finished.
-func verifyRewrites(ctx context.Context, tx bun.Tx, personID string) error {
+// It looks only in the projects of the changed turns: in one that was left, the search would walk every turn since.
+func verifyRewrites(ctx context.Context, tx bun.Tx, personID string, changedTurns []string) error {
+	const projectOfTurn = "SELECT c.project_id FROM turns AS t JOIN conversations AS c ON c.id = t.conversation_id WHERE t.id"
 	var open []rewriteRow
 	err := tx.NewSelect().Model(&open).Column("id", "turn_id").
-		Where("person_id = ? AND applied_at > ? AND verified IS NULL AND turn_id <> ''", personID, time.Time{}).Scan(ctx)
+		Where("person_id = ? AND applied_at > ? AND verified IS NULL AND turn_id <> ''", personID, time.Time{}).
+		Where("("+projectOfTurn+" = turn_id AND NOT t.erased) IN ("+projectOfTurn+" IN (?))", bun.List(changedTurns)).Scan(ctx)
 	if err != nil {
 		return err
 	}

@@ -23,9 +23,9 @@ func checkSent(ctx context.Context, tx bun.Tx, where string, args ...any) error 
 }
 
 // CopyFeed brings the laptop's copy of a shared project up to a page of the team's feed.
-func (l *Ledger) CopyFeed(ctx context.Context, projectID string, feed domain.Feed) error {
-	var erased bool
-	err := l.write(ctx, "copy the team's changes", func(ctx context.Context, tx bun.Tx) error {
+// It reports whether words were erased, which the caller must Shred once it has copied all its pages.
+func (l *Ledger) CopyFeed(ctx context.Context, projectID string, feed domain.Feed) (erased bool, err error) {
+	err = l.write(ctx, "copy the team's changes", func(ctx context.Context, tx bun.Tx) error {
 		shared, err := changed(tx.NewUpdate().Table("shares").Set("seq = ?", feed.Seq).Where("project_id = ?", projectID).Exec(ctx))
 		if err != nil || !shared {
 			return err
@@ -49,10 +49,7 @@ func (l *Ledger) CopyFeed(ctx context.Context, projectID string, feed domain.Fee
 		// The notes that copying has left would only tell the team what it just said.
 		return exec(tx.NewDelete().Table("outbox").Where("project_id = ? AND kind <> ?", projectID, noteTalk).Exec(ctx))
 	})
-	if err != nil || !erased {
-		return err
-	}
-	return l.shred(ctx)
+	return erased && err == nil, err
 }
 
 // copyForgetting reports whether the laptop had any of the cards.

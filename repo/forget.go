@@ -21,7 +21,14 @@ func (l *Ledger) ForgetCard(ctx context.Context, id string) (domain.Forgetting, 
 // ForgetConversation erases a conversation with its digests, reports and whispers, and what cards quote of it.
 func (l *Ledger) ForgetConversation(ctx context.Context, id string) (domain.Forgetting, error) {
 	return l.forget(ctx, "forget "+id, func(ctx context.Context, tx bun.Tx) (domain.Forgetting, error) {
-		return l.forgetConversation(ctx, tx, id)
+		var forks []string
+		err := tx.NewRaw("SELECT other_id FROM forks WHERE conversation_id = ? AND other_id IN (SELECT id FROM conversations)", id).Scan(ctx, &forks)
+		if err != nil {
+			return domain.Forgetting{}, err
+		}
+		result, err := l.forgetConversations(ctx, tx, id)
+		result.StillHeldBy = forks
+		return result, err
 	})
 }
 
@@ -43,12 +50,12 @@ func (l *Ledger) forget(ctx context.Context, op string, erase func(context.Conte
 	if err != nil {
 		return result, err
 	}
-	return result, l.shred(ctx)
+	return result, l.Shred(ctx)
 }
 
-// shred rewrites SQLite's files, so that no byte of what was deleted is left in them.
+// Shred rewrites SQLite's files, so that no byte of what was deleted is left in them.
 // PostgreSQL reuses such space in its own time.
-func (l *Ledger) shred(ctx context.Context) error {
+func (l *Ledger) Shred(ctx context.Context) error {
 	if l.db.Dialect().Name() != dialect.SQLite {
 		return nil
 	}

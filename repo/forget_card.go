@@ -43,6 +43,10 @@ func forgetVersions(ctx context.Context, tx bun.Tx, versions []domain.Card) (dom
 
 // deleteCards leaves nothing of the cards but their tombstones.
 func deleteCards(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
+	return errors.Join(entomb(ctx, tx, cards), deleteReviewsOf(ctx, tx, cards))
+}
+
+func entomb(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 	for page := range slices.Chunk(cards, pageRows) {
 		last, err := tick(ctx, tx, len(page))
 		if err != nil {
@@ -66,7 +70,7 @@ func deleteCards(ctx context.Context, tx bun.Tx, cards []domain.Card) error {
 			return err
 		}
 	}
-	return deleteReviewsOf(ctx, tx, cards)
+	return nil
 }
 
 // deleteReviewsOf takes answered reviews too, since a reason may repeat a card's words.

@@ -9,28 +9,35 @@ import (
 	"github.com/tacit-memory/tacit/domain"
 )
 
-func (l *Ledger) forgetConversation(ctx context.Context, tx bun.Tx, id string) (domain.Forgetting, error) {
-	result := domain.Forgetting{Conversations: 1}
-	var c domain.Conversation
-	if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", id)).Scan(ctx); err != nil {
-		return result, err
-	}
-	err := tx.NewRaw("SELECT other_id FROM forks WHERE conversation_id = ? AND other_id IN (SELECT id FROM conversations)", id).Scan(ctx, &result.StillHeldBy)
-	if err != nil {
-		return result, err
-	}
-	kept, forgotten, err := unsaid(ctx, tx, id)
-	if err != nil {
-		return result, err
-	}
-	if err := errors.Join(saveCards(ctx, tx, kept...), deleteCards(ctx, tx, forgotten)); err != nil {
-		return result, err
+// forgetConversations looks for what else holds their cards' words once for all, since that reads the whole project.
+func (l *Ledger) forgetConversations(ctx context.Context, tx bun.Tx, ids ...string) (domain.Forgetting, error) {
+	result := domain.Forgetting{Conversations: len(ids)}
+	var forgotten []domain.Card
+	for _, id := range ids {
+		gone, err := l.takeBack(ctx, tx, id)
+		if err != nil {
+			return result, err
+		}
+		forgotten = append(forgotten, gone...)
 	}
 	result.Cards = len(forgotten)
-	if err := eraseTraces(ctx, tx, forgotten); err != nil {
-		return result, err
+	return result, errors.Join(deleteReviewsOf(ctx, tx, forgotten), eraseTraces(ctx, tx, forgotten))
+}
+
+// takeBack deletes a conversation and its quotes, and returns the cards that rested on it alone.
+func (l *Ledger) takeBack(ctx context.Context, tx bun.Tx, id string) ([]domain.Card, error) {
+	var c domain.Conversation
+	if err := forUpdate(tx.NewSelect().Model(&c).Where("id = ?", id)).Scan(ctx); err != nil {
+		return nil, err
 	}
-	return result, errors.Join(l.deleteConversation(ctx, tx, c), leaveNote(ctx, tx, noteForgottenConversation, id, c.ProjectID))
+	kept, gone, err := unsaid(ctx, tx, id)
+	if err != nil {
+		return nil, err
+	}
+	return gone, errors.Join(
+		saveCards(ctx, tx, kept...), entomb(ctx, tx, gone),
+		l.deleteConversation(ctx, tx, c), leaveNote(ctx, tx, noteForgottenConversation, id, c.ProjectID),
+	)
 }
 
 // unsaid is domain.Unsaid for every fact that quotes a conversation.
@@ -103,14 +110,10 @@ func (l *Ledger) forgetProject(ctx context.Context, tx bun.Tx, id string) (resul
 	if err := tx.NewRaw("SELECT id FROM conversations WHERE project_id = ?", id).Scan(ctx, &conversationIDs); err != nil {
 		return result, err
 	}
-	result = domain.Forgetting{Cards: len(cards), Conversations: len(conversationIDs)}
-	for _, conversationID := range conversationIDs { // a global card may quote them
-		more, err := l.forgetConversation(ctx, tx, conversationID)
-		if err != nil {
-			return result, err
-		}
-		result.Cards += more.Cards
+	if result, err = l.forgetConversations(ctx, tx, conversationIDs...); err != nil { // a global card may quote them
+		return result, err
 	}
+	result.Cards += len(cards)
 	if err := exec(tx.NewDelete().Table("directives").Where("substr(workspace_id, 1, ?) = ?", len(id), id).Exec(ctx)); err != nil {
 		return result, err
 	}

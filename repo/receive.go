@@ -15,7 +15,7 @@ import (
 // Each conversation is a transaction of its own, so that the lock on cards is held only for cards.
 func (l *Ledger) Receive(ctx context.Context, scope domain.Scope, up domain.Upload) (receipt domain.UploadReceipt, err error) {
 	if up.Withdraw {
-		return receipt, l.changeRights(ctx, "withdraw", scope.PersonID, func(ctx context.Context, tx bun.Tx) error { return l.withdraw(ctx, tx, scope) })
+		return receipt, l.withdraw(ctx, scope)
 	}
 	if len(up.ForgottenCards)+len(up.ForgottenConversations)+len(up.Revived)+len(up.Cards)+len(up.Reviews) > 0 {
 		err = l.write(ctx, "take cards", func(ctx context.Context, tx bun.Tx) error {
@@ -38,62 +38,82 @@ func (l *Ledger) Receive(ctx context.Context, scope domain.Scope, up domain.Uplo
 }
 
 func (l *Ledger) receiveForgetting(ctx context.Context, tx bun.Tx, scope domain.Scope, up domain.Upload) error {
-	for _, id := range up.ForgottenConversations {
-		if err := l.unsay(ctx, tx, scope, scope.Qualify(id)); err != nil {
-			return err
-		}
+	conversations := make([]string, len(up.ForgottenConversations))
+	for i, id := range up.ForgottenConversations {
+		conversations[i] = scope.Qualify(id)
 	}
-	for _, id := range up.ForgottenCards {
+	if err := l.unsay(ctx, tx, scope, slices.Compact(slices.Sorted(slices.Values(conversations)))); err != nil {
+		return err
+	}
+	if err := forgetOffered(ctx, tx, scope, up.ForgottenCards); err != nil || len(up.Revived) == 0 {
+		return err
+	}
+	return exec(tx.NewDelete().Table("tombstones").Where("project_id = ? AND id IN (?)", scope.ProjectID, bun.List(up.Revived)).Exec(ctx))
+}
+
+// forgetOffered forgets the cards that a laptop knows by ids, all at once, so that the project is read once for their words.
+func forgetOffered(ctx context.Context, tx bun.Tx, scope domain.Scope, ids []string) error {
+	var forgotten []domain.Card
+	taken := map[string]bool{}
+	for _, id := range ids {
 		if renamed, err := tx.NewSelect().Table("cards").Where("id = ?", renamedID(scope, id)).Exists(ctx); err != nil {
 			return err
 		} else if renamed {
 			id = renamedID(scope, id)
 		}
+		if taken[id] {
+			continue
+		}
 		versions, err := history(ctx, tx, id)
 		if err != nil && !errors.Is(err, domain.ErrNotFound) {
 			return err
 		}
-		versions = slices.DeleteFunc(versions, func(c domain.Card) bool { return !scope.Sees(c) })
+		versions = slices.DeleteFunc(versions, func(c domain.Card) bool { return taken[c.ID] || !scope.Sees(c) })
 		if slices.Contains(domain.CardIDs(versions), id) {
-			if _, err := forgetVersions(ctx, tx, versions); err != nil {
-				return err
+			for _, version := range versions {
+				forgotten, taken[version.ID] = append(forgotten, version), true
 			}
 		}
 	}
-	if len(up.Revived) == 0 {
-		return nil
-	}
-	return exec(tx.NewDelete().Table("tombstones").Where("project_id = ? AND id IN (?)", scope.ProjectID, bun.List(up.Revived)).Exec(ctx))
-}
-
-// unsay forgets a conversation, which the team may know only from the cards that quote it.
-func (l *Ledger) unsay(ctx context.Context, tx bun.Tx, scope domain.Scope, id string) error {
-	c := domain.Conversation{ID: id, PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID}}
-	if err := insertNew(ctx, tx, []domain.Conversation{c}); err != nil {
-		return err
-	}
-	_, err := l.forgetConversation(ctx, tx, id)
+	_, err := forgetVersions(ctx, tx, forgotten)
 	return err
 }
 
-// withdraw forgets all that a member has said in a project. Their teammates' words stay.
-func (l *Ledger) withdraw(ctx context.Context, tx bun.Tx, scope domain.Scope) error {
-	var ids []string
-	err := tx.NewRaw("? UNION SELECT conversation_id FROM citations JOIN cards ON cards.id = card_id WHERE project_id = ?",
-		conversationsIn(tx, scope), scope.ProjectID).Scan(ctx, &ids)
-	if err != nil {
+// unsay forgets conversations, which the team may know only from the cards that quote them.
+func (l *Ledger) unsay(ctx context.Context, tx bun.Tx, scope domain.Scope, ids []string) error {
+	conversations := make([]domain.Conversation, len(ids))
+	for i, id := range ids {
+		conversations[i] = domain.Conversation{ID: id, PersonID: scope.PersonID, Workspace: domain.Workspace{ProjectID: scope.ProjectID}}
+	}
+	if err := insertNew(ctx, tx, conversations); err != nil {
 		return err
 	}
-	for _, id := range ids {
-		if _, local := domain.Unqualify(id); id == scope.Qualify(local) {
-			if err := l.unsay(ctx, tx, scope, id); err != nil {
+	_, err := l.forgetConversations(ctx, tx, ids...)
+	return err
+}
+
+// withdraw forgets all that a member has said in a project. Their teammates' words stay. It takes a page of
+// conversations at a time, so that other writers get their turn and a request that times out keeps what it did.
+func (l *Ledger) withdraw(ctx context.Context, scope domain.Scope) (err error) {
+	for more := true; more && err == nil; {
+		err = l.changeRights(ctx, "withdraw", scope.PersonID, func(ctx context.Context, tx bun.Tx) error {
+			var ids []string
+			err := tx.NewRaw(`? UNION SELECT conversation_id FROM citations JOIN cards ON cards.id = card_id
+				WHERE project_id = ? AND conversation_id LIKE ? LIMIT ?`,
+				conversationsIn(tx, scope), scope.ProjectID, scope.Qualify("%"), pageRows).Scan(ctx, &ids)
+			if err != nil {
 				return err
 			}
-		}
+			more = len(ids) == pageRows
+			if err := l.unsay(ctx, tx, scope, ids); err != nil || more {
+				return err
+			}
+			err = exec(tx.NewDelete().Table("directives").
+				Where("person_id = ? AND substr(workspace_id, 1, ?) = ?", scope.PersonID, len(scope.ProjectID), scope.ProjectID).Exec(ctx))
+			return errors.Join(err, leaveProject(ctx, tx, scope))
+		})
 	}
-	err = exec(tx.NewDelete().Table("directives").
-		Where("person_id = ? AND substr(workspace_id, 1, ?) = ?", scope.PersonID, len(scope.ProjectID), scope.ProjectID).Exec(ctx))
-	return errors.Join(err, leaveProject(ctx, tx, scope))
+	return err
 }
 
 func (l *Ledger) receiveTalk(ctx context.Context, tx bun.Tx, scope domain.Scope, talk domain.Talk) error {

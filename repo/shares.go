@@ -104,7 +104,7 @@ func (l *Ledger) Unshare(ctx context.Context, projectID string) error {
 	if err := l.write(ctx, "unshare project", func(ctx context.Context, tx bun.Tx) error { return l.unshare(ctx, tx, projectID) }); err != nil {
 		return err
 	}
-	return l.shred(ctx)
+	return l.Shred(ctx)
 }
 
 func (l *Ledger) unshare(ctx context.Context, tx bun.Tx, projectID string) error {

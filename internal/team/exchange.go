@@ -55,12 +55,17 @@ func (e *Exchange) exchange(ctx context.Context, shares []domain.Share, hurry bo
 	if err != nil {
 		return err
 	}
+	anyErased := false
 	for _, share := range shares {
 		if head, member := inbox.Heads[share.ProjectID]; !member {
 			err = errors.Join(err, e.drop(ctx, share))
 		} else if head > share.Seq || woken {
-			err = errors.Join(err, e.fetch(ctx, share))
+			erased, failure := e.fetch(ctx, share)
+			anyErased, err = anyErased || erased, errors.Join(err, failure)
 		}
+	}
+	if anyErased { // no later exchange would know to do it
+		err = errors.Join(err, e.Ledger.Shred(context.WithoutCancel(ctx)))
 	}
 	if more && err == nil {
 		return &domain.SnoozeError{}
@@ -129,17 +134,18 @@ func (e *Exchange) send(ctx context.Context, share domain.Share) (more bool, err
 	return e.Ledger.Delivered(ctx, parcel, receipt)
 }
 
-func (e *Exchange) fetch(ctx context.Context, share domain.Share) error {
+// fetch copies a project's changes and reports, even if it fails midway, whether they erased any words.
+func (e *Exchange) fetch(ctx context.Context, share domain.Share) (anyErased bool, err error) {
 	for feed := (domain.Feed{Seq: share.Seq, More: true}); feed.More; {
-		var err error
 		if feed, err = e.Client.Feed(ctx, share.ProjectID, feed.Seq); err != nil {
-			return held(err)
+			return anyErased, held(err)
 		}
-		if err := e.Ledger.CopyFeed(ctx, share.ProjectID, feed); err != nil {
-			return err
+		erased, err := e.Ledger.CopyFeed(ctx, share.ProjectID, feed)
+		if anyErased = anyErased || erased; err != nil {
+			return anyErased, err
 		}
 	}
-	return nil
+	return anyErased, nil
 }
 
 func (e *Exchange) drop(ctx context.Context, share domain.Share) error {

@@ -25,13 +25,19 @@ func (s *Service) CheckFolders(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	book.Directives = slices.DeleteFunc(book.Directives, func(d *domain.Directive) bool { return d.Ended() || !d.NotSeenSince.IsZero() })
+	own, err := s.ledger.OwnPlaybook(ctx, domain.Self, s.rules)
+	if err != nil {
+		return err
+	}
+	settled := func(d *domain.Directive) bool { return d.Ended() || !d.NotSeenSince.IsZero() }
+	book.Directives, own.Directives = slices.DeleteFunc(book.Directives, settled), slices.DeleteFunc(own.Directives, settled)
 	known, err := s.ledger.Workspaces(ctx, domain.Self, book.Workspaces())
 	if err != nil {
 		return err
 	}
 	for _, w := range known {
-		if exists(filepath.FromSlash(w.Folder)) {
+		// The pool's directives for a workspace that had no conversation here come from another laptop of the user's.
+		if exists(filepath.FromSlash(w.Folder)) || w.Seen.IsZero() && !slices.Contains(own.Workspaces(), w.Key) {
 			continue
 		}
 		folders, err := s.ledger.WorkspaceFolders(ctx, domain.Self, domain.ParseWorkspaceKey(w.Key))

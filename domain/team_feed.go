@@ -15,6 +15,8 @@ type Feed struct {
 	// More says that later changes are waiting. Otherwise Reviews holds all that are pending.
 	More    bool     `json:"more,omitempty"`
 	Reviews []Review `json:"reviews,omitempty"`
+	// Restored says that the team's ledger has lost changes which the laptop has, so this page is the first of all.
+	Restored bool `json:"restored,omitempty"`
 }
 
 // Validate refuses what no server sends in answer to a request for the changes after a number.
@@ -38,7 +40,7 @@ type CheckIn struct {
 	Approve bool `json:"approve,omitempty"`
 	// Directives are the pool's, as the user has changed them.
 	Directives []Directive `json:"directives,omitempty"`
-	// ReportsSince is the time of the latest report that the laptop has.
+	// ReportsSince is the time of the latest report that the laptop was sent.
 	ReportsSince time.Time `json:"reports_since,omitzero"`
 }
 

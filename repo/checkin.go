@@ -26,8 +26,7 @@ func (l *Ledger) NextCheckIn(ctx context.Context) (in CheckIn, err error) {
 	err = errors.Join(
 		l.db.NewSelect().Model(&in.notes).Where("project_id = ''").Scan(ctx),
 		l.db.NewRaw("SELECT body FROM outbox JOIN directives ON id = subject WHERE project_id = '' AND home = ?", teamHome).Scan(ctx, &bodies),
-		l.db.NewRaw(`SELECT at FROM reports JOIN conversations AS c ON c.id = conversation_id JOIN shares USING (project_id)
-			WHERE reports.person_id = ? AND run_id NOT IN (SELECT id FROM runs) ORDER BY at DESC LIMIT 1`, domain.Self).Scan(ctx, &latest),
+		l.db.NewRaw("SELECT reports_until FROM shares ORDER BY reports_until DESC LIMIT 1").Scan(ctx, &latest),
 	)
 	in.Directives = make([]domain.Directive, len(bodies))
 	for i, body := range bodies {
@@ -47,14 +46,8 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 		if err := errors.Join(err, discard(ctx, tx, in.notes)); err != nil || len(shared) == 0 {
 			return err
 		}
-		for _, report := range inbox.Reports {
-			kept, err := tx.NewSelect().Table("turns").Where("id = ? AND NOT erased", report.TurnID).Exists(ctx)
-			if kept {
-				err = putReport(ctx, tx, reportRow{Report: report, PersonID: domain.Self, Distilled: true})
-			}
-			if err != nil {
-				return err
-			}
+		if err := copyReports(ctx, tx, inbox.Reports); err != nil {
+			return err
 		}
 		for _, intent := range inbox.Deferred {
 			var said string // forgetting may have cut the event and left it
@@ -76,6 +69,27 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 		}
 		return copyDirectives(ctx, tx, inbox.Directives)
 	})
+}
+
+// copyReports keeps those of a page, oldest first, whose turns are here. The rest, such as another laptop's, are passed for good.
+func copyReports(ctx context.Context, tx bun.Tx, reports []domain.Report) error {
+	if len(reports) == 0 {
+		return nil
+	}
+	for _, report := range reports {
+		kept, err := tx.NewSelect().Table("turns").Where("id = ? AND NOT erased", report.TurnID).Exists(ctx)
+		if kept {
+			err = putReport(ctx, tx, reportRow{Report: report, PersonID: domain.Self, Distilled: true})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	moved, err := changed(tx.NewRaw("UPDATE shares SET reports_until = ?0 WHERE reports_until < ?0", reports[len(reports)-1].At).Exec(ctx))
+	if err != nil || !moved || len(reports) < pageRows {
+		return err
+	}
+	return syncDue(ctx, tx)
 }
 
 // copyDirectives replaces the laptop's copy of the pool's directives. One that the laptop governs stays its own.

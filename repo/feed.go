@@ -33,15 +33,16 @@ func (l *Ledger) Heads(ctx context.Context, personID string) (heads domain.Heads
 
 func (l *Ledger) heads(ctx context.Context, personID string) (domain.Heads, error) {
 	var rows []struct {
-		ProjectID        string
-		Cards, Forgotten int64
+		ProjectID                 string
+		Cards, Forgotten, Skipped int64
 	}
 	err := l.db.NewRaw(`SELECT project_id, COALESCE((SELECT MAX(seq) FROM cards WHERE project_id = m.project_id), 0) AS cards,
-			COALESCE((SELECT MAX(seq) FROM tombstones WHERE project_id = m.project_id), 0) AS forgotten
+			COALESCE((SELECT MAX(seq) FROM tombstones WHERE project_id = m.project_id), 0) AS forgotten,
+			COALESCE((SELECT MAX(before_seq) FROM skipped_changes), 0) AS skipped
 		FROM memberships AS m WHERE person_id = ? AND NOT barred`, personID).Scan(ctx, &rows)
 	heads := domain.Heads{}
 	for _, row := range rows {
-		heads[row.ProjectID] = max(row.Cards, row.Forgotten)
+		heads[row.ProjectID] = max(row.Cards, row.Forgotten, row.Skipped) // after a skip each laptop asks, and so hears of a restore
 	}
 	return heads, err
 }
@@ -58,7 +59,10 @@ func (l *Ledger) Feed(ctx context.Context, scope domain.Scope, after int64) (fee
 	if feed.Seq, err = l.LastChange(ctx); err != nil {
 		return feed, err
 	}
-	if after > feed.Seq { // the ledger was restored from a backup
+	if feed.Restored, err = l.skipped(ctx, after); err != nil {
+		return feed, wrap("read feed", err)
+	}
+	if feed.Restored = feed.Restored || after > feed.Seq; feed.Restored {
 		after = 0
 	}
 	var rows []cardRow

@@ -134,7 +134,7 @@ func (p *Parcel) addCard(ctx context.Context, tx bun.Tx, id string) error {
 // Delivered strikes off a parcel that the team has taken, and reports whether the project has more to send.
 func (l *Ledger) Delivered(ctx context.Context, p *Parcel, receipt domain.UploadReceipt) (more bool, err error) {
 	err = l.write(ctx, "record upload", func(ctx context.Context, tx bun.Tx) error {
-		if err := discard(ctx, tx, p.notes); err != nil {
+		if err := errors.Join(discard(ctx, tx, p.notes), keepForgettings(ctx, tx, p)); err != nil {
 			return err
 		}
 		for _, talk := range p.talks {

@@ -111,6 +111,7 @@ func (l *Ledger) unshare(ctx context.Context, tx bun.Tx, projectID string) error
 	err := execAll(ctx, tx, projectID,
 		"DELETE FROM shares WHERE project_id = ?0",
 		"DELETE FROM outbox WHERE project_id = ?0 OR NOT EXISTS (SELECT 1 FROM shares)",
+		"DELETE FROM sent_forgettings WHERE project_id = ?0",
 		"DELETE FROM uploads WHERE conversation_id IN (SELECT id FROM conversations WHERE project_id = ?0)",
 	)
 	if err != nil {

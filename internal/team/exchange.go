@@ -140,6 +140,10 @@ func (e *Exchange) fetch(ctx context.Context, share domain.Share) (anyErased boo
 		if feed, err = e.Client.Feed(ctx, share.ProjectID, feed.Seq); err != nil {
 			return anyErased, held(err)
 		}
+		if feed.Restored {
+			e.Log.Warn("the team's ledger was restored from a backup, so your cards go to it again", "project", share.ProjectID)
+			return anyErased, cmp.Or(e.Ledger.OfferAgain(ctx, share.ProjectID), repo.ErrUnsent)
+		}
 		erased, err := e.Ledger.CopyFeed(ctx, share.ProjectID, feed)
 		if anyErased = anyErased || erased; err != nil {
 			return anyErased, err

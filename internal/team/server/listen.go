@@ -36,6 +36,9 @@ func Listen(addr string, settings config.Pool) (net.Listener, error) {
 
 // Serve answers on listener until ctx ends. A request that is cut off then is sent again by its laptop.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	if err := s.Ledger.SkipAhead(ctx); err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(ctx)
 	var watching sync.WaitGroup
 	defer watching.Wait()

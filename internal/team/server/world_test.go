@@ -33,6 +33,8 @@ type world struct {
 	t      testing.TB
 	ledger *repo.Ledger
 	url    string
+	// database is the address of the ledger.
+	database string
 	// loseAnswers makes the server do what it is asked, and the answer never arrive.
 	loseAnswers atomic.Bool
 	// unmanned makes the server know that it has no worker.
@@ -40,7 +42,11 @@ type world struct {
 }
 
 func newWorld(t testing.TB, change ...func(*config.Config)) *world {
-	w := &world{t: t, ledger: repotest.Postgres(t)}
+	database := repotest.PostgresURL(t)
+	ledger, err := repo.OpenPostgres(t.Context(), database)
+	require.NoError(t, err)
+	t.Cleanup(func() { ledger.Close() })
+	w := &world{t: t, ledger: ledger, database: database}
 	cfg := config.Default()
 	cfg.Pool.RequestsPerSecond = 100_000
 	for _, apply := range change {

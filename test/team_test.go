@@ -326,6 +326,9 @@ func TestTeam_WithoutAModelOrWorkersNothingHangsOrIsLost(t *testing.T) {
 	harness.Await(t, "the card", func() bool { return strings.Contains(bo.Run("export"), "blue pipeline") })
 	require.Contains(t, ada.Run("team", "sync"), "no_model")
 
+	ada.In(ada.Repository("diary", "git@example.com:ada/diary.git")).Run("remember", "the diary is private")
+	require.Contains(t, ada.Try("project", "merge", "diary").Stderr, "go to the team too")
+
 	// Forgetting a project takes back the member's own words, and no one else's.
 	bo.Run("remember", "the cache is warmed at six")
 	bo.Run("team", "sync")

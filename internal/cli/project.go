@@ -48,6 +48,13 @@ func (c *cli) mergeCommand() *cobra.Command {
 			if from.ID == into.ID {
 				return errors.New("those are one project already")
 			}
+			shares, err := h.Ledger.Shares(ctx)
+			if err != nil {
+				return err
+			}
+			if slices.ContainsFunc(shares, func(s domain.Share) bool { return s.ProjectID == into.ID }) {
+				c.notef("%s is shared, so the cards and unread conversations of %s go to the team too.", into.Name, from.Name)
+			}
 			if err := c.confirm(fmt.Sprintf("Merge %s (%s) into %s (%s)? This cannot be undone.", from.Name, from.Root, into.Name, into.Root)); err != nil {
 				return err
 			}

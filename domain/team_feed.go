@@ -57,3 +57,8 @@ type Inbox struct {
 	Whispers   []Whisper    `json:"whispers,omitempty"`
 	Deferred   []Intent     `json:"deferred,omitempty"` // and declined
 }
+
+// AllRead reports whether the pool has read every conversation that it was sent. A pool without workers names no kind of job.
+func (in Inbox) AllRead() bool {
+	return !slices.ContainsFunc(in.Backlog, func(jobs Backlog) bool { return jobs.Kind == JobObserve || jobs.Kind == "" })
+}

@@ -46,6 +46,11 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 		if err := errors.Join(err, discard(ctx, tx, in.notes)); err != nil || len(shared) == 0 {
 			return err
 		}
+		if inbox.AllRead() {
+			if err := l.settleUploads(ctx, tx); err != nil {
+				return err
+			}
+		}
 		if err := copyReports(ctx, tx, inbox.Reports); err != nil {
 			return err
 		}

@@ -138,7 +138,7 @@ func (l *Ledger) Delivered(ctx context.Context, p *Parcel, receipt domain.Upload
 			return err
 		}
 		for _, talk := range p.talks {
-			if err := l.markSent(ctx, tx, talk); err != nil {
+			if err := markSent(ctx, tx, talk); err != nil {
 				return err
 			}
 		}

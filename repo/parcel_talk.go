@@ -4,8 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"time"
 
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/schema"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -116,9 +118,9 @@ func addContext(ctx context.Context, tx bun.Tx, talk *domain.Talk, projectID str
 	)
 }
 
-// markSent moves a conversation's cursors. The records that the pool now has count as a settled batch,
-// so that they are pruned in time, and their intents are the pool's to answer.
-func (l *Ledger) markSent(ctx context.Context, tx bun.Tx, talk sentTalk) error {
+// markSent moves a conversation's cursors. The records that the pool now has become a batch
+// that settleUploads settles, and their intents are the pool's to answer.
+func markSent(ctx context.Context, tx bun.Tx, talk sentTalk) error {
 	var c domain.Conversation
 	if err := tx.NewSelect().Model(&c).Where("id = ?", talk.ConversationID).Scan(ctx); errors.Is(err, sql.ErrNoRows) {
 		return nil // forgotten meanwhile
@@ -129,11 +131,47 @@ func (l *Ledger) markSent(ctx context.Context, tx bun.Tx, talk sentTalk) error {
 		return err
 	}
 	b := domain.NextBatch(c, talk.observed-c.Observed, nil)
-	b.State, b.SettledAt = domain.BatchUploaded, l.now()
+	b.State = domain.BatchUploaded
 	return errors.Join(
 		moveCursor(ctx, tx, b, b.LastRecord),
 		exec(tx.NewInsert().Model(&b).On("CONFLICT (id) DO UPDATE").Exec(ctx)),
 		exec(tx.NewDelete().Table("intents").
 			Where("conversation_id = ? AND state = ? AND event_id IN (?)", c.ID, domain.IntentOpen, batchEvents(tx, b).Column("id")).Exec(ctx)),
 	)
+}
+
+// unreadUploads selects the batches that the pool was sent, and is not known to have read.
+func unreadUploads() schema.QueryWithArgs {
+	return bun.SafeQuery("state = ? AND settled_at = ?", domain.BatchUploaded, time.Time{})
+}
+
+// settleUploads records that the pool has read all that it was sent, which may now be pruned in time.
+func (l *Ledger) settleUploads(ctx context.Context, tx bun.Tx) error {
+	return exec(tx.NewUpdate().Table("batches").Set("settled_at = ?", l.now()).Where("?", unreadUploads()).Exec(ctx))
+}
+
+// reclaimUploads makes what the pool may not have read of a project unread on the laptop, with its intents.
+// The pool erases a leaver's conversations, so nobody else will read them.
+func (l *Ledger) reclaimUploads(ctx context.Context, tx bun.Tx, projectID string) error {
+	var batches []domain.Batch
+	err := tx.NewRaw("DELETE FROM batches WHERE ? AND conversation_id IN (SELECT id FROM conversations WHERE project_id = ?) RETURNING *",
+		unreadUploads(), projectID).Scan(ctx, &batches)
+	if err != nil {
+		return err
+	}
+	for _, b := range batches {
+		var said []domain.Event
+		err := errors.Join(
+			exec(tx.NewRaw("UPDATE conversations SET observed = ?0 WHERE id = ?1 AND observed > ?0", b.FirstRecord-1, b.ConversationID).Exec(ctx)),
+			batchEvents(tx, b).Where("role = ? AND "+uncited, domain.RoleUser).
+				Where("id NOT IN (SELECT event_id FROM intents WHERE conversation_id = ?)", b.ConversationID).Scan(ctx, &said),
+		)
+		if err != nil {
+			return err
+		}
+		if err := l.addIntents(ctx, tx, domain.Conversation{ID: b.ConversationID, PersonID: domain.Self}, said, false); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -114,7 +114,7 @@ func (l *Ledger) unshare(ctx context.Context, tx bun.Tx, projectID string) error
 		"DELETE FROM sent_forgettings WHERE project_id = ?0",
 		"DELETE FROM uploads WHERE conversation_id IN (SELECT id FROM conversations WHERE project_id = ?0)",
 	)
-	if err != nil {
+	if err := errors.Join(err, l.reclaimUploads(ctx, tx, projectID)); err != nil {
 		return err
 	}
 	var unread []domain.Conversation

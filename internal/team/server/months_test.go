@@ -13,16 +13,20 @@ import (
 	"github.com/tacit-memory/tacit/internal/config"
 )
 
+func (w *world) exec(statement string) {
+	db := sql.OpenDB(pgdriver.NewConnector(pgdriver.WithDSN(w.database)))
+	defer db.Close()
+	_, err := db.ExecContext(w.t.Context(), statement)
+	require.NoError(w.t, err)
+}
+
 // dump copies every table of the server's ledger, and returns what puts the copies back.
 func (w *world) dump() (restore func()) {
-	db := sql.OpenDB(pgdriver.NewConnector(pgdriver.WithDSN(w.database)))
-	w.t.Cleanup(func() { db.Close() })
 	forEachTable := func(statement string) {
-		_, err := db.ExecContext(w.t.Context(), `DO $$ DECLARE t TEXT; BEGIN
+		w.exec(`DO $$ DECLARE t TEXT; BEGIN
 			FOR t IN SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename NOT LIKE 'dump%' LOOP
-				EXECUTE format('`+statement+`', t);
+				EXECUTE format('` + statement + `', t);
 			END LOOP; END $$`)
-		require.NoError(w.t, err)
 	}
 	forEachTable("CREATE TABLE dump_%1$s AS TABLE %1$s")
 	return func() { forEachTable("DELETE FROM %1$s; INSERT INTO %1$s TABLE dump_%1$s") }
@@ -135,4 +139,28 @@ func TestALaptopThatNeverHadAFolderDoesNotPauseItsTrial(t *testing.T) {
 	require.NoError(t, second.steering().CheckFolders(t.Context()))
 	syncAll(second, ada)
 	require.Equal(t, []string{"trial 0/10"}, ada.statuses())
+}
+
+func TestWhatThePoolHadNotReadIsTheLaptopsAgainWhenItsMemberGoes(t *testing.T) {
+	t.Parallel()
+	const read, unread = "remember that staging is blue", "remember that production is green"
+	w := newWorld(t)
+	ada := w.laptop("ada", shop)
+	ada.say(read)
+	ada.sync()
+	w.exec("DELETE FROM jobs") // as a worker ends them
+	ada.sync()
+	ada.say(read, unread)
+	ada.sync()
+
+	require.NoError(t, w.ledger.RemoveMember(t.Context(), domain.MemberID("ada")))
+	ada.sync()
+	c, err := ada.Ledger.Conversation(t.Context(), "s_same")
+	require.NoError(t, err)
+	require.Equal(t, []int{1, 2}, []int{c.Observed, c.Records})
+	progress, err := ada.Ledger.Progress(t.Context(), domain.JobKey{Kind: domain.JobObserve, Subject: c.ID})
+	require.NoError(t, err)
+	require.True(t, progress.Running)
+	require.NoError(t, ada.Ledger.KeepIntents(t.Context(), c.ID))
+	require.Equal(t, []string{"production is green"}, ada.titles())
 }

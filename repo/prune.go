@@ -39,7 +39,7 @@ func (l *Ledger) PruneEvents(ctx context.Context, before time.Time) error {
 	return nil
 }
 
-// PruneDigests erases the text of all but each conversation's newest turns, sparing those that work still needs.
+// PruneDigests erases the text of all but each conversation's newest turns, sparing those that work or the team still needs.
 func (l *Ledger) PruneDigests(ctx context.Context, keep int) error {
 	for {
 		var ids []string
@@ -47,7 +47,8 @@ func (l *Ledger) PruneDigests(ctx context.Context, keep int) error {
 			JOIN turns AS t ON t.conversation_id = c.id AND t.number <= c.turns - ?0 AND NOT t.erased
 			WHERE c.turns > ?0 AND t.examined
 				AND NOT EXISTS (SELECT 1 FROM jobs WHERE kind = 'analyze_turn' AND subject = t.id)
-			LIMIT ?1`, keep, pageRows).Scan(ctx, &ids)
+				AND NOT EXISTS (SELECT 1 FROM outbox WHERE project_id = c.project_id AND kind = ?2 AND subject = c.id)
+			LIMIT ?1`, keep, pageRows, noteTalk).Scan(ctx, &ids)
 		if err != nil || len(ids) == 0 {
 			return wrap("find old digests", err)
 		}

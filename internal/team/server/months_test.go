@@ -2,6 +2,7 @@ package server_test
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tacit-memory/tacit/domain"
 	"github.com/tacit-memory/tacit/internal/config"
+	"github.com/tacit-memory/tacit/repo"
 )
 
 func (w *world) exec(statement string) {
@@ -163,4 +165,21 @@ func TestWhatThePoolHadNotReadIsTheLaptopsAgainWhenItsMemberGoes(t *testing.T) {
 	require.True(t, progress.Running)
 	require.NoError(t, ada.Ledger.KeepIntents(t.Context(), c.ID))
 	require.Equal(t, []string{"production is green"}, ada.titles())
+}
+
+func TestDigestsOutlastPruningUntilTheyAreSent(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	ada := w.laptop("ada", shop)
+	firstPromptAfterPruning := func() string {
+		_, err := ada.Ledger.ExamineTurns(t.Context(), domain.Self, repo.Examination{})
+		require.NoError(t, errors.Join(err, ada.Ledger.PruneDigests(t.Context(), 1)))
+		turn, err := ada.Ledger.MarkedTurn(t.Context(), "t_0")
+		require.NoError(t, err)
+		return turn.Prompt
+	}
+	ada.say("said while offline", "and more")
+	require.Equal(t, "said while offline", firstPromptAfterPruning())
+	ada.sync()
+	require.Empty(t, firstPromptAfterPruning())
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/uptrace/bun"
+	"github.com/uptrace/bun/schema"
 
 	"github.com/tacit-memory/tacit/domain"
 )
@@ -52,9 +53,24 @@ func (l *Ledger) OwnPlaybook(ctx context.Context, personID string, rules domain.
 	return book, wrap("read directives", err)
 }
 
+// StandingPlaybook is Playbook without the retired and removed directives, which only grow in number, except those that were given.
+func (l *Ledger) StandingPlaybook(ctx context.Context, personID string, rules domain.SteeringRules, given []domain.Given) (*domain.Playbook, error) {
+	ids := []string{""}
+	for _, g := range given {
+		ids = append(ids, g.Subject)
+	}
+	book, _, err := readPlaybookWhere(ctx, l.db, personID, rules,
+		bun.SafeQuery("state NOT IN (?, ?) OR id IN (?)", domain.DirectiveRetired, domain.DirectiveRemoved, bun.List(ids)))
+	return book, wrap("read directives", err)
+}
+
 func readPlaybook(ctx context.Context, db bun.IDB, personID string, rules domain.SteeringRules, everyHome bool) (*domain.Playbook, []directiveRow, error) {
+	return readPlaybookWhere(ctx, db, personID, rules, bun.SafeQuery("home = '' OR ?", everyHome))
+}
+
+func readPlaybookWhere(ctx context.Context, db bun.IDB, personID string, rules domain.SteeringRules, where schema.QueryWithArgs) (*domain.Playbook, []directiveRow, error) {
 	var rows []directiveRow
-	err := db.NewSelect().Model(&rows).Where("person_id = ? AND (home = '' OR ?)", personID, everyHome).Order("home", "position").Scan(ctx)
+	err := db.NewSelect().Model(&rows).Where("person_id = ? AND (?)", personID, where).Order("home", "position").Scan(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -100,7 +100,7 @@ func (s *Service) current(ctx context.Context, c domain.Conversation) (domain.Se
 }
 
 func (s *Service) revise(ctx context.Context, c domain.Conversation, section domain.Section) (domain.Section, string, error) {
-	book, lineage, err := s.applicable(ctx, c)
+	book, lineage, err := s.applicable(ctx, c, section.Given)
 	if err != nil {
 		return section, "", err
 	}
@@ -122,7 +122,7 @@ func (s *Service) first(ctx context.Context, c domain.Conversation, how Opening)
 			return section, "", err
 		}
 	}
-	book, lineage, err := s.applicable(ctx, c)
+	book, lineage, err := s.applicable(ctx, c, nil)
 	if err != nil {
 		return domain.Section{}, "", err
 	}
@@ -157,9 +157,9 @@ func (s *Service) inherited(ctx context.Context, c domain.Conversation, parent s
 	return section, err
 }
 
-// applicable returns a person's directives, and the workspaces whose directives apply in c.
-func (s *Service) applicable(ctx context.Context, c domain.Conversation) (*domain.Playbook, []string, error) {
-	book, err := s.ledger.Playbook(ctx, c.PersonID, s.rules)
+// applicable returns a person's standing directives with those given, and the workspaces whose directives apply in c.
+func (s *Service) applicable(ctx context.Context, c domain.Conversation, given []domain.Given) (*domain.Playbook, []string, error) {
+	book, err := s.ledger.StandingPlaybook(ctx, c.PersonID, s.rules, given)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/uptrace/bun"
 
@@ -46,14 +47,24 @@ func unsaid(ctx context.Context, tx bun.Tx, conversationID string) (kept, gone [
 	if err := tx.NewRaw("SELECT DISTINCT card_id FROM citations WHERE conversation_id = ?", conversationID).Scan(ctx, &cardIDs); err != nil {
 		return nil, nil, err
 	}
+	cards, err := cardsByID(ctx, tx, cardIDs)
+	if err != nil {
+		return nil, nil, err
+	}
+	replacing, err := replacers(ctx, tx, cardIDs)
+	if err != nil {
+		return nil, nil, err
+	}
 	done := map[string]bool{}
-	for _, cardID := range cardIDs {
-		if done[cardID] {
+	for _, card := range cards {
+		if done[card.ID] {
 			continue
 		}
-		versions, err := history(ctx, tx, cardID)
-		if err != nil && !errors.Is(err, domain.ErrNotFound) {
-			return nil, nil, err
+		versions := []domain.Card{card}
+		if !card.Active() || replacing[card.ID] { // most have one version, and a query for each would take minutes
+			if versions, err = history(ctx, tx, card.ID); err != nil {
+				return nil, nil, err
+			}
 		}
 		for _, version := range versions {
 			done[version.ID] = true
@@ -62,6 +73,21 @@ func unsaid(ctx context.Context, tx bun.Tx, conversationID string) (kept, gone [
 		kept, gone = append(kept, stay...), append(gone, leave...)
 	}
 	return kept, gone, nil
+}
+
+// replacers returns the set of those cards that have replaced another.
+func replacers(ctx context.Context, tx bun.Tx, cardIDs []string) (map[string]bool, error) {
+	set := map[string]bool{}
+	for page := range slices.Chunk(cardIDs, pageRows) {
+		var ids []string
+		if err := tx.NewRaw("SELECT superseded_by FROM cards WHERE superseded_by IN (?) AND superseded_by <> ''", bun.List(page)).Scan(ctx, &ids); err != nil {
+			return nil, err
+		}
+		for _, id := range ids {
+			set[id] = true
+		}
+	}
+	return set, nil
 }
 
 // deleteConversation leaves only the counts of its model calls, and what keeps it from being read again.

@@ -46,9 +46,11 @@ func TestReceive_ManyForgettingsShareOneScanOfTheProject(t *testing.T) {
 			require.NoError(t, err)
 
 			scans, reviewScans := l.CountStatements("text FROM events WHERE conversation_id IN"), l.CountStatements(`"cards" FROM "reviews"`)
+			histories := l.CountStatements("WITH RECURSIVE")
 			_, err = l.Receive(ctx, ada, tt.upload)
 			require.NoError(t, err)
 			require.Equal(t, []int{tt.scans, tt.scans}, []int{*scans, *reviewScans})
+			require.Len(t, tt.upload.ForgottenCards, *histories)
 			require.Equal(t, "Hello.\n", wordsLeft(t, l, bo.Qualify("s")))
 			totals, err := l.Totals(ctx)
 			require.NoError(t, err)

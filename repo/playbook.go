@@ -59,9 +59,12 @@ func (l *Ledger) StandingPlaybook(ctx context.Context, personID string, rules do
 	for _, g := range given {
 		ids = append(ids, g.Subject)
 	}
-	book, _, err := readPlaybookWhere(ctx, l.db, personID, rules,
-		bun.SafeQuery("state NOT IN (?, ?) OR id IN (?)", domain.DirectiveRetired, domain.DirectiveRemoved, bun.List(ids)))
+	book, _, err := readPlaybookWhere(ctx, l.db, personID, rules, bun.SafeQuery("? OR id IN (?)", standing(), bun.List(ids)))
 	return book, wrap("read directives", err)
+}
+
+func standing() schema.QueryWithArgs {
+	return bun.SafeQuery("state NOT IN (?, ?)", domain.DirectiveRetired, domain.DirectiveRemoved)
 }
 
 func readPlaybook(ctx context.Context, db bun.IDB, personID string, rules domain.SteeringRules, everyHome bool) (*domain.Playbook, []directiveRow, error) {
@@ -107,6 +110,7 @@ type PlaybookChange struct {
 }
 
 // ChangePlaybook applies a change, fills the slots that are free, and returns the result.
+// Without Apply, that lacks the directives which had ended before.
 func (l *Ledger) ChangePlaybook(ctx context.Context, change PlaybookChange) (book *domain.Playbook, err error) {
 	err = l.write(ctx, "change directives", func(ctx context.Context, tx bun.Tx) error {
 		book, err = l.changePlaybook(ctx, tx, change)
@@ -131,7 +135,8 @@ func (l *Ledger) changePlaybook(ctx context.Context, tx bun.Tx, change PlaybookC
 	if err := useReports(ctx, tx, change.Distilled); err != nil {
 		return nil, err
 	}
-	book, stored, err := readPlaybook(ctx, tx, change.PersonID, change.Rules, false)
+	// Grading follows every turn, and has no use for those that have ended.
+	book, stored, err := readPlaybookWhere(ctx, tx, change.PersonID, change.Rules, bun.SafeQuery("home = '' AND (? OR ?)", standing(), change.Apply != nil))
 	if err != nil {
 		return nil, err
 	}
@@ -201,16 +206,18 @@ func saveDirectives(ctx context.Context, tx bun.Tx, personID, home string, direc
 	for _, row := range stored {
 		before[row.ID] = row
 	}
-	for i, d := range directives {
+	position := -1
+	for _, d := range directives {
+		old := before[d.ID]
+		position = max(position+1, old.Position) // which keeps its place among the rows that were not read
 		body, err := json.Marshal(d)
 		if err != nil {
 			return err
 		}
 		row := directiveRow{
-			ID: d.ID, PersonID: personID, Home: home, Position: i, WorkspaceID: d.WorkspaceID,
+			ID: d.ID, PersonID: personID, Home: home, Position: position, WorkspaceID: d.WorkspaceID,
 			State: d.Shown(), Verdict: d.Proof.Verdict, Withdrawn: d.Withdrawn(), Body: string(body),
 		}
-		old := before[d.ID]
 		if delete(before, d.ID); row == old {
 			continue
 		}

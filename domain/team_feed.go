@@ -58,7 +58,7 @@ type Inbox struct {
 	Deferred   []Intent     `json:"deferred,omitempty"` // and declined
 }
 
-// AllRead reports whether the pool has read every conversation that it was sent. A pool without workers names no kind of job.
-func (in Inbox) AllRead() bool {
-	return !slices.ContainsFunc(in.Backlog, func(jobs Backlog) bool { return jobs.Kind == JobObserve || jobs.Kind == "" })
+// Awaits reports whether the pool may still have a job of one of the kinds. A pool without workers names no kind.
+func (in Inbox) Awaits(kinds ...JobKind) bool {
+	return slices.ContainsFunc(in.Backlog, func(jobs Backlog) bool { return jobs.Kind == "" || slices.Contains(kinds, jobs.Kind) })
 }

@@ -46,12 +46,12 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 		if err := errors.Join(err, discard(ctx, tx, in.notes)); err != nil || len(shared) == 0 {
 			return err
 		}
-		if inbox.AllRead() {
+		if !inbox.Awaits(domain.JobObserve) {
 			if err := l.settleUploads(ctx, tx); err != nil {
 				return err
 			}
 		}
-		if err := copyReports(ctx, tx, inbox.Reports); err != nil {
+		if err := copyReports(ctx, tx, inbox); err != nil {
 			return err
 		}
 		for _, intent := range inbox.Deferred {
@@ -77,10 +77,8 @@ func (l *Ledger) CopyInbox(ctx context.Context, in CheckIn, inbox domain.Inbox) 
 }
 
 // copyReports keeps those of a page, oldest first, whose turns are here. The rest, such as another laptop's, are passed for good.
-func copyReports(ctx context.Context, tx bun.Tx, reports []domain.Report) error {
-	if len(reports) == 0 {
-		return nil
-	}
+func copyReports(ctx context.Context, tx bun.Tx, inbox domain.Inbox) error {
+	reports, full := inbox.Reports, len(inbox.Reports) >= pageRows
 	for _, report := range reports {
 		kept, err := tx.NewSelect().Table("turns").Where("id = ? AND NOT erased", report.TurnID).Exists(ctx)
 		if kept {
@@ -90,8 +88,12 @@ func copyReports(ctx context.Context, tx bun.Tx, reports []domain.Report) error 
 			return err
 		}
 	}
+	// A report bears the time of its trigger, so one that is still to come may be hours older than these.
+	if len(reports) == 0 || !full && inbox.Awaits(domain.JobAnalyze, domain.JobLearn) {
+		return nil
+	}
 	moved, err := changed(tx.NewRaw("UPDATE shares SET reports_until = ?0 WHERE reports_until < ?0", reports[len(reports)-1].At).Exec(ctx))
-	if err != nil || !moved || len(reports) < pageRows {
+	if err != nil || !moved || !full {
 		return err
 	}
 	return syncDue(ctx, tx)

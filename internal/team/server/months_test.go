@@ -183,3 +183,23 @@ func TestDigestsOutlastPruningUntilTheyAreSent(t *testing.T) {
 	ada.sync()
 	require.Empty(t, firstPromptAfterPruning())
 }
+
+func TestAReportThatWaitedForHoursStillReachesItsLaptop(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	ada := w.laptop("ada", shop)
+	ada.say("in the morning", "in the evening")
+	ada.sync()
+	scope := domain.Scope{PersonID: domain.MemberID("ada"), ProjectID: ada.scope.ProjectID}
+	report := func(turnID string, hour int) {
+		a := domain.Analysis{TurnID: scope.Qualify(turnID), Trigger: domain.TriggerManual, PersonID: scope.PersonID}
+		require.NoError(t, w.ledger.SaveReport(t.Context(), a, domain.Report{TurnID: a.TurnID, At: time.Date(2026, 3, 1, hour, 0, 0, 0, time.UTC)}, 3))
+		ada.sync()
+	}
+	require.NoError(t, w.ledger.AskAnalyses(t.Context(), scope.PersonID, domain.TriggerManual, []string{scope.Qualify("t_0")}))
+	report("t_1", 18)
+	report("t_0", 9)
+	reports, err := ada.Ledger.Reports(t.Context(), "t_0", "t_1")
+	require.NoError(t, err)
+	require.Len(t, reports, 2)
+}

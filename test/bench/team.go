@@ -56,7 +56,7 @@ func (b *bench) team() {
 	})
 	b.withPool(3, 0, func(p *pool) {
 		ada, bo := p.Sharer("ada"), p.Sharer("bo")
-		report("from a decision on one laptop to its whisper on another", "%s", ms(medianOf(5, func(int) {
+		report("from a decision on one laptop to its whisper on another", "%s", ms(medianOf(21, func(int) {
 			said := lesson()
 			ada.Conversation().Turn(said, "Understood.")
 			harness.Await(p.t, "the whisper", func() bool { return strings.Contains(bo.Conversation().Prompt(said), said) })

@@ -21,23 +21,23 @@ func (s *Service) CheckFolders(ctx context.Context) error {
 	if err := s.mendRoots(ctx); err != nil {
 		return err
 	}
-	book, err := s.ledger.Playbook(ctx, domain.Self, s.rules)
+	book, err := s.ledger.StandingPlaybook(ctx, domain.Self, s.rules, nil)
 	if err != nil {
+		return err
+	}
+	known, err := s.ledger.Workspaces(ctx, domain.Self, watched(book))
+	missing := slices.DeleteFunc(known, func(w domain.WorkspaceInfo) bool { return exists(filepath.FromSlash(w.Folder)) })
+	if err != nil || len(missing) == 0 {
 		return err
 	}
 	own, err := s.ledger.OwnPlaybook(ctx, domain.Self, s.rules)
 	if err != nil {
 		return err
 	}
-	settled := func(d *domain.Directive) bool { return d.Ended() || !d.NotSeenSince.IsZero() }
-	book.Directives, own.Directives = slices.DeleteFunc(book.Directives, settled), slices.DeleteFunc(own.Directives, settled)
-	known, err := s.ledger.Workspaces(ctx, domain.Self, book.Workspaces())
-	if err != nil {
-		return err
-	}
-	for _, w := range known {
+	ownKeys := watched(own)
+	for _, w := range missing {
 		// The pool's directives for a workspace that had no conversation here come from another laptop of the user's.
-		if exists(filepath.FromSlash(w.Folder)) || w.Seen.IsZero() && !slices.Contains(own.Workspaces(), w.Key) {
+		if w.Seen.IsZero() && !slices.Contains(ownKeys, w.Key) {
 			continue
 		}
 		folders, err := s.ledger.WorkspaceFolders(ctx, domain.Self, domain.ParseWorkspaceKey(w.Key))
@@ -52,6 +52,12 @@ func (s *Service) CheckFolders(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// watched returns the workspaces of the directives that have neither ended nor lost their folder, and drops the rest from book.
+func watched(book *domain.Playbook) []string {
+	book.Directives = slices.DeleteFunc(book.Directives, func(d *domain.Directive) bool { return d.Ended() || !d.NotSeenSince.IsZero() })
+	return book.Workspaces()
 }
 
 // mendRoots gives each project whose folder is gone another of its clones, since workspaces are named after that folder.

@@ -3,6 +3,7 @@ package repo
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/uptrace/bun"
@@ -17,6 +18,12 @@ const teamHome = "team"
 func (l *Ledger) Shares(ctx context.Context) (shares []domain.Share, err error) {
 	err = l.db.NewSelect().Model(&shares).Order("project_id").Scan(ctx)
 	return shares, wrap("list shared projects", err)
+}
+
+// IsShared reports whether a project's home is the team.
+func (l *Ledger) IsShared(ctx context.Context, projectID string) (bool, error) {
+	shared, err := sharedProjects(ctx, l.db)
+	return slices.Contains(shared, projectID), wrap("list shared projects", err)
 }
 
 // Holdings counts what sharing a project would send at once.

@@ -48,11 +48,11 @@ func (c *cli) mergeCommand() *cobra.Command {
 			if from.ID == into.ID {
 				return errors.New("those are one project already")
 			}
-			shares, err := h.Ledger.Shares(ctx)
+			shared, err := h.Ledger.IsShared(ctx, into.ID)
 			if err != nil {
 				return err
 			}
-			if slices.ContainsFunc(shares, func(s domain.Share) bool { return s.ProjectID == into.ID }) {
+			if shared {
 				c.notef("%s is shared, so the cards and unread conversations of %s go to the team too.", into.Name, from.Name)
 			}
 			if err := c.confirm(fmt.Sprintf("Merge %s (%s) into %s (%s)? This cannot be undone.", from.Name, from.Root, into.Name, into.Root)); err != nil {

@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/tacit-memory/tacit/domain"
@@ -39,11 +38,11 @@ func (e *Exchange) Analyse(ctx context.Context, trigger domain.Trigger, turnIDs 
 
 // Improve has the pool rewrite a scrubbed draft. Outside a shared project it fails with domain.ErrNotInProject.
 func (e *Exchange) Improve(ctx context.Context, scope domain.Scope, draft string) (domain.Rewrite, error) {
-	shares, err := e.Ledger.Shares(ctx)
+	shared, err := e.Ledger.IsShared(ctx, scope.ProjectID)
 	if err != nil {
 		return domain.Rewrite{}, err
 	}
-	if !slices.ContainsFunc(shares, func(s domain.Share) bool { return s.ProjectID == scope.ProjectID }) {
+	if !shared {
 		return domain.Rewrite{}, domain.ErrNotInProject
 	}
 	if err := e.Flush(ctx); err != nil {

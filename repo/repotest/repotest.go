@@ -36,7 +36,13 @@ func SQLite(t testing.TB) *repo.Ledger {
 // Postgres returns a ledger at PostgresURL.
 func Postgres(t testing.TB) *repo.Ledger {
 	t.Helper()
-	ledger, err := repo.OpenPostgres(t.Context(), PostgresURL(t))
+	return PostgresAt(t, PostgresURL(t))
+}
+
+// PostgresAt opens the ledger at an address from PostgresURL, for a test that also needs that address.
+func PostgresAt(t testing.TB, address string) *repo.Ledger {
+	t.Helper()
+	ledger, err := repo.OpenPostgres(t.Context(), address)
 	require.NoError(t, err)
 	t.Cleanup(func() { ledger.Close() })
 	return ledger

@@ -43,10 +43,7 @@ type world struct {
 
 func newWorld(t testing.TB, change ...func(*config.Config)) *world {
 	database := repotest.PostgresURL(t)
-	ledger, err := repo.OpenPostgres(t.Context(), database)
-	require.NoError(t, err)
-	t.Cleanup(func() { ledger.Close() })
-	w := &world{t: t, ledger: ledger, database: database}
+	w := &world{t: t, ledger: repotest.PostgresAt(t, database), database: database}
 	cfg := config.Default()
 	cfg.Pool.RequestsPerSecond = 100_000
 	for _, apply := range change {

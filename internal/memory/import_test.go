@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -195,4 +196,16 @@ func FuzzReadMarkdown(f *testing.F) {
 			require.NoError(t, draft.Card.Validate())
 		}
 	})
+}
+
+func TestReadPath_AnExportedItemKeepsADayWhoseMidnightWasSkipped(t *testing.T) {
+	santiago, err := time.LoadLocation("America/Santiago")
+	require.NoError(t, err)
+	local := time.Local
+	time.Local = santiago // so this test is not parallel
+	t.Cleanup(func() { time.Local = local })
+	const text = "## Decisions\n\n- **Use cents** (2026-09-06)\n  - rationale: floats drift\n  - [user] “use cents”\n"
+	drafts, err := readMarkdown(t, filepath.Join(t.TempDir(), "AGENTS.md"), text)
+	require.NoError(t, err)
+	require.Equal(t, "2026-09-06", drafts[0].Card.ValidFrom.In(santiago).Format(time.DateOnly))
 }

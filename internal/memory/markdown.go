@@ -97,7 +97,7 @@ func (p passage) restore(card domain.Card) (domain.Card, bool) {
 	}
 	restored.Fields, _ = domain.ParseFields(values) // the names are the bucket's own
 	if from, _ := time.ParseInLocation(time.DateOnly, item[2], time.Local); domain.Datable(from) {
-		restored.ValidFrom = from.UTC()
+		restored.ValidFrom = domain.Midnight(from).UTC()
 	}
 	if restored.Validate() != nil {
 		return card, false
